@@ -1,0 +1,1 @@
+"""Named-entity recognition: the bundled model and the spaCy back end."""

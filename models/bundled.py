@@ -1,0 +1,32 @@
+"""The model that ships in the package. It reads German and English without being told which."""
+
+from pathlib import Path
+
+from models.calibration import load_calibration
+from models.entities import LABELS, NamedEntity
+from models.spans import entities_of_type, type_probabilities
+from models.tagger import Tagger
+from models.words import split_words
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+
+class BundledModel:
+    name = "BundledNerRecognizer"
+    entity_types = frozenset(LABELS[1:])
+
+    def __init__(self, folder: Path = WEIGHTS) -> None:
+        self._tagger = Tagger(folder)
+        self._calibration = load_calibration(folder)
+
+    def find(self, text: str, german: bool) -> list[NamedEntity]:
+        words = split_words(text)
+        scales = self._calibration["german" if german else "other"]
+        by_type = type_probabilities(self._tagger.probabilities(words))
+        return [
+            entity
+            for entity_type, probabilities in by_type.items()
+            for entity in entities_of_type(
+                entity_type, text, words, probabilities, scales[entity_type]
+            )
+        ]

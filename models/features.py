@@ -1,0 +1,124 @@
+"""What the model sees of a word. Training and serving share this code.
+
+Every word is cut into pieces twice, capitalised and in lower case, so "jana", "Jana" and "JANA"
+get the same pieces. How it was really written is one of its traits.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.lexicon import LIST_COUNT, Lexicon
+from models.vocabulary import PADDING, WORD_START, Vocabulary
+from models.words import Words
+
+SLOTS = 6  # per spelling: the first piece, the last, and up to four from between them
+_MIDDLE = np.arange(1, SLOTS - 1)
+_LONGEST_WORD = 40
+_LONGEST_ACRONYM = 3
+_LENGTHS = 16
+
+
+class Shape(IntEnum):
+    MARK = 0
+    LOWER = auto()
+    TITLE = auto()
+    UPPER = auto()
+    MIXED_CASE = auto()
+    DIGITS = auto()
+    DIGITS_FIRST = auto()
+    LETTERS_FIRST = auto()
+    LINE_BREAK = auto()
+    PARAGRAPH_BREAK = auto()
+
+
+# The traits share one embedding table, in which each has a range of rows.
+_TRAIT_SIZES = {
+    "lists": 1 << LIST_COUNT,
+    "shape and length": len(Shape) * _LENGTHS,
+    "piece counts": SLOTS * SLOTS,
+    "glued": 2,
+}
+_TRAIT_OFFSETS = np.cumsum([0, *_TRAIT_SIZES.values()], dtype=np.int32)
+TRAIT_COUNT = len(_TRAIT_SIZES)
+TRAIT_ROWS = int(_TRAIT_OFFSETS[-1])
+LISTS_TRAIT = 0
+
+
+@dataclass(frozen=True)
+class Features:
+    pieces: NDArray[np.int32]  # words x 2 spellings x SLOTS
+    traits: NDArray[np.int32]  # words x TRAIT_COUNT
+
+
+@dataclass(frozen=True)
+class Featurizer:
+    vocabulary: Vocabulary
+    lexicon: Lexicon
+
+    def __call__(self, words: Words) -> Features:
+        rows: dict[str, int] = {}
+        row_of_word = np.array([rows.setdefault(word, len(rows)) for word in words.texts])
+        forms = [normal_form(word) for word in rows]
+        pieces, counts = self._pieces(spellings(rows, forms))
+
+        traits = np.zeros((len(forms), TRAIT_COUNT), dtype=np.int32)
+        traits[:, 0] = self.lexicon.look_up(forms)
+        traits[:, 1] = [
+            _shape(word) * _LENGTHS + min(len(form), _LENGTHS - 1)
+            for word, form in zip(rows, forms, strict=True)
+        ]
+        traits[:, 2] = counts[:, 0] * SLOTS + counts[:, 1]
+        traits = traits[row_of_word]
+        traits[:, 3] = words.glued
+        return Features(pieces[row_of_word], traits + _TRAIT_OFFSETS[:-1])
+
+    def _pieces(self, spelt: list[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        ids, firsts = self.vocabulary.encode(spelt)
+        lasts = np.append(firsts[1:], len(ids)) - 1
+        middles = firsts[:, None] + _MIDDLE
+        slots = np.empty((len(firsts), SLOTS), dtype=np.int32)
+        slots[:, 0], slots[:, 1] = ids[firsts], ids[lasts]
+        slots[:, 2:] = np.where(middles < lasts[:, None], ids.take(middles, mode="clip"), PADDING)
+        further_pieces = np.minimum(lasts - firsts, SLOTS - 1)
+        return slots.reshape(-1, 2, SLOTS), further_pieces.reshape(-1, 2)
+
+
+def spellings(words: Iterable[str], forms: Iterable[str]) -> list[str]:
+    """Two for each word. Acronyms such as "USA" have pieces of their own, and keep their case."""
+    spelt: list[str] = []
+    for word, form in zip(words, forms, strict=True):
+        is_acronym = len(word) <= _LONGEST_ACRONYM and word.isupper()
+        spelt += (form.upper() if is_acronym else form.capitalize(), form)
+    return spelt
+
+
+def normal_form(word: str) -> str:
+    """The word in lower case, short enough, and free of what the tokenizer cannot take."""
+    if word[0] == "\n":
+        return "¶"
+    if len(word) > _LONGEST_WORD:
+        word = word[: _LONGEST_WORD // 2] + word[-_LONGEST_WORD // 2 :]
+    if not word.isascii():
+        word = "".join(unicodedata.normalize("NFKC", word).split()).replace(WORD_START, "_")
+    return word.lower() if word.isprintable() else "\ufffd"
+
+
+def _shape(word: str) -> Shape:
+    if word.isalpha():
+        if word.islower():
+            return Shape.LOWER
+        if word.istitle():
+            return Shape.TITLE
+        return Shape.UPPER if word.isupper() else Shape.MIXED_CASE
+    if word[0] == "\n":
+        return Shape.PARAGRAPH_BREAK if "\n" in word[1:] else Shape.LINE_BREAK
+    if word.isdigit():
+        return Shape.DIGITS
+    if word[0].isdigit():
+        return Shape.DIGITS_FIRST
+    return Shape.LETTERS_FIRST if word[0].isalpha() else Shape.MARK

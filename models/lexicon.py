@@ -1,0 +1,46 @@
+"""Which lists of names and places hold a word. A hint for the model, never a verdict."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+LIST_COUNT = 6
+
+
+def _hashes(words: Iterable[str]) -> NDArray[np.uint32]:
+    return np.array([zlib.crc32(word.casefold().encode()) for word in words], dtype=np.uint32)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Sorted hashes take 1 MB, where a set of the same words would take 25."""
+
+    hashes: NDArray[np.uint32]
+    flags: NDArray[np.uint8]
+
+    @classmethod
+    def build(cls, lists: Sequence[Iterable[str]]) -> "Lexicon":
+        hashed = [_hashes(words) for words in lists]
+        hashes = np.unique(np.concatenate(hashed))
+        flags = np.zeros(len(hashes), dtype=np.uint8)
+        for bit, members in enumerate(hashed):
+            flags[np.searchsorted(hashes, members)] |= 1 << bit
+        return cls(hashes, flags)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Lexicon":
+        with np.load(folder / "lexicon.npz") as arrays:
+            return cls(arrays["hashes"], arrays["flags"])
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(folder / "lexicon.npz", hashes=self.hashes, flags=self.flags)
+
+    def look_up(self, words: Iterable[str]) -> NDArray[np.uint8]:
+        """For each word, one bit per list that holds it."""
+        hashes = _hashes(words)
+        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
+        return np.where(self.hashes[places] == hashes, self.flags[places], 0)

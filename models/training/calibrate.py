@@ -1,0 +1,73 @@
+"""Find, on the dev corpora, the probability at which each type's floor belongs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.calibration import Calibration, ScoreMap
+from models.entities import LOCATION, ORGANIZATION, PERSON
+from models.spans import type_probabilities
+from models.tagger import Tagger
+from models.training.corpora import Corpus
+from models.training.gold import gold_words
+from models.words import split_words
+
+# The scores at the noise limit and at the floor.
+SCORES = {
+    "german": {PERSON: (0.4, 0.6), LOCATION: (0.4, 0.6), ORGANIZATION: (0.6, 0.85)},
+    "other": {PERSON: (0.6, 0.9), LOCATION: (0.6, 0.9), ORGANIZATION: (0.6, 0.85)},
+}
+FLOOR_BETA, NOISE_BETA = 2, 4  # how many times recall outweighs precision
+_CANDIDATES = np.arange(2, 95) / 100
+
+
+@dataclass(frozen=True)
+class _Scored:
+    corpus: Corpus
+    gold: NDArray[np.str_]
+    probabilities: dict[str, NDArray[np.float32]]
+
+
+def calibrate(tagger: Tagger, corpora: list[Corpus]) -> Calibration:
+    scored = [_score(tagger, corpus) for corpus in corpora]
+    # Gateways label German text `en` too, so the other floor is fitted on both languages.
+    groups = {"german": [s for s in scored if s.corpus.language == "de"], "other": scored}
+    return {
+        group: {entity_type: _fit(groups[group], entity_type, *pair) for entity_type, pair in by.items()}
+        for group, by in SCORES.items()
+    }
+
+
+def _score(tagger: Tagger, corpus: Corpus) -> _Scored:
+    gold, rows = [], []
+    for example in corpus.examples:
+        words, counted = split_words(example.text), list(gold_words(example))
+        indices = np.searchsorted(words.ends, [word.start for word in counted], side="right")
+        rows.append(tagger.probabilities(words)[indices])
+        gold += [word.label for word in counted]
+    return _Scored(corpus, np.array(gold), type_probabilities(np.concatenate(rows)))
+
+
+def _fit(scored: list[_Scored], entity_type: str, noise: float, floor: float) -> ScoreMap:
+    annotated = [s for s in scored if entity_type in s.corpus.annotated]
+
+    def best(beta: float, candidates: NDArray[np.float64]) -> float:
+        """Each corpus counts the same, whatever its size."""
+        measures = [_f_measure(s, entity_type, beta, candidates) for s in annotated]
+        return float(candidates[np.mean(measures, axis=0).argmax()])
+
+    at_floor = best(FLOOR_BETA, _CANDIDATES[1:])
+    return ScoreMap(best(NOISE_BETA, _CANDIDATES[_CANDIDATES < at_floor]), at_floor, noise, floor)
+
+
+def _f_measure(
+    scored: _Scored, entity_type: str, beta: float, thresholds: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    true = scored.gold == entity_type
+    masked = scored.probabilities[entity_type] >= thresholds[:, None]
+    hits = (masked & true).sum(axis=1)
+    measure: NDArray[np.float64] = (
+        (1 + beta**2) * hits / np.maximum(1, beta**2 * true.sum() + masked.sum(axis=1))
+    )
+    return measure

@@ -1,0 +1,90 @@
+"""What one epoch trains on: real sentences, the same with fresh names, and generated text."""
+
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from models.entities import LOCATION, PERSON
+from models.training.corpora import Corpus
+from models.training.examples import OUTSIDE, Example, Part
+from models.training.fillers import Fillers
+from models.training.generate import Generator
+from models.training.source_code import code_examples
+
+LANGUAGES = ("de", "en")
+# Rows an epoch, drawn anew each time, from the corpora that are noisy or narrow.
+CAPS = {"massive": 6000, "multiconer": 7000, "sgd": 3500, "smartdata": 1200, "btc": 5000}
+GENERATED_PER_LANGUAGE = 9000
+CODE_EXAMPLES = 1200
+
+_GERMAN_NOUN = re.compile(r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]{5,}\b")
+
+
+class Mixture:
+    def __init__(self, data: Path, corpora: list[Corpus]) -> None:
+        self._rng = rng = random.Random(0)
+        self._corpora = corpora
+        self._fillers = {code: Fillers(code, data, corpora, rng) for code in LANGUAGES}
+        self._generators = [Generator(code, self._fillers[code], rng) for code in LANGUAGES]
+        self._code = code_examples(rng)
+
+    def epoch(self, number: int) -> list[Example]:
+        self._rng.seed(number)
+        examples = [example for corpus in self._corpora for example in self._real(corpus)]
+        for generator in self._generators:
+            examples += [generator.example() for _ in range(GENERATED_PER_LANGUAGE)]
+        examples += self._rng.sample(self._code, CODE_EXAMPLES)
+        self._rng.shuffle(examples)
+        return list(self._joined([self._restyled(example) for example in examples]))
+
+    def _real(self, corpus: Corpus) -> Iterator[Example]:
+        cap = CAPS.get(corpus.name.partition("-")[2], len(corpus.examples))
+        for example in self._rng.sample(corpus.examples, min(cap, len(corpus.examples))):
+            yield example
+            share = 0.7 if example.has(PERSON) else 0.3 if example.has(LOCATION) else 0
+            if self._rng.random() < share:
+                fresh = Example.of(self._refilled(part, corpus.language) for part in example.parts)
+                yield fresh.rewritten(str.lower) if example.text.islower() else fresh
+
+    def _refilled(self, part: Part, language: str) -> Part:
+        fillers, chance = self._fillers[language], self._rng.random()
+        text, label = part
+        if label == PERSON and " " in text:
+            text = fillers.full_name()
+        elif label == PERSON:
+            text = fillers.given() if chance < 0.55 else fillers.surname()
+        elif label == LOCATION and chance < 0.5:
+            text = fillers.address() if chance < 0.04 else fillers.town()
+        elif label == OUTSIDE and language == "de" and chance < 0.3:
+            text = _GERMAN_NOUN.sub(lambda _: fillers.word(), text)  # rare is not yet a name
+        return Part(text, label)
+
+    def _restyled(self, example: Example) -> Example:
+        """The example as people also type it."""
+        chance = self._rng.random()
+        if chance < 0.08:
+            return example.rewritten(str.lower)
+        if chance < 0.095:
+            return example.rewritten(str.upper)
+        if chance < 0.11:
+            return example.rewritten(str.title)
+        if chance < 0.15:
+            return example.rewritten(self._hard_wrapped)
+        return example
+
+    def _hard_wrapped(self, text: str) -> str:
+        return re.sub(" ", lambda _: "\n" if self._rng.random() < 0.1 else " ", text)
+
+    def _joined(self, examples: list[Example]) -> Iterator[Example]:
+        """Put some examples in a row: in a prompt, a sentence seldom stands alone."""
+        parts: list[Part] = []
+        for example in examples:
+            parts += example.parts
+            if self._rng.random() < 0.6:
+                yield Example.of(parts)
+                parts = []
+            else:
+                ends_sentence = example.text.endswith((".", "!", "?"))
+                gaps = (" ", " ", "\n", "\n\n") if ends_sentence else ("\n", "\n\n")
+                parts.append(Part(self._rng.choice(gaps), OUTSIDE))

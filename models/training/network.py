@@ -1,0 +1,63 @@
+"""The convolutional tagger. export.py writes the same steps as an int8 ONNX graph."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.entities import LABELS
+from models.features import TRAIT_ROWS
+from models.vocabulary import PADDING
+
+PIECE_WIDTH = 96
+WIDTH = 192
+DILATIONS = (1, 2, 4, 8, 1, 1)
+POOLED_SLOTS = 3  # a spelling's first piece, its last, and the sum of those between
+MIDDLE_WEIGHT = 0.5
+
+
+class Convolution(nn.Module):
+    """A residual layer of kernel 3, as one matrix product over shifted copies."""
+
+    def __init__(self, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.norm = nn.LayerNorm(WIDTH)
+        self.linear = nn.Linear(3 * WIDTH, WIDTH)
+
+    def forward(self, states: Tensor, documents: Tensor) -> Tensor:
+        step = self.dilation
+        normed = self.norm(states).to(states.dtype)
+        same_document = (documents[step:] == documents[:-step])[:, None]
+        before = functional.pad(normed[:-step] * same_document, (0, 0, step, 0))
+        after = functional.pad(normed[step:] * same_document, (0, 0, 0, step))
+        return states + functional.gelu(self.linear(torch.cat([before, normed, after], dim=1)))
+
+
+class Network(nn.Module):
+    def __init__(self, pretrained: Tensor) -> None:
+        super().__init__()
+        centred = pretrained - pretrained.mean(dim=0)
+        self.pretrained = centred / centred.std(dim=1, keepdim=True)
+        self.pretrained[PADDING] = 0
+        self.projection = nn.Linear(pretrained.shape[1], PIECE_WIDTH, bias=False)
+        self.word = nn.Linear(2 * POOLED_SLOTS * PIECE_WIDTH, WIDTH)
+        self.traits = nn.EmbeddingBag(TRAIT_ROWS, WIDTH, mode="sum")
+        nn.init.normal_(self.traits.weight, std=0.1)
+        self.layers = [Convolution(dilation) for dilation in DILATIONS]
+        self.registered_layers = nn.ModuleList(self.layers)
+        self.norm = nn.LayerNorm(WIDTH)
+        self.output = nn.Linear(WIDTH, len(LABELS))
+
+    def forward(self, pieces: Tensor, traits: Tensor, documents: Tensor) -> Tensor:
+        """Label logits for a row of words. `documents` numbers the text that each belongs to."""
+        used, slots = pieces.unique(return_inverse=True)
+        table = self.projection(functional.dropout(self.pretrained[used], 0.1, self.training))
+        vectors = functional.embedding(slots, table)
+        middle = vectors[:, :, 2:].sum(dim=2, keepdim=True) * MIDDLE_WEIGHT
+        states = self.word(torch.cat([vectors[:, :, :2], middle], dim=2).flatten(1))
+        states = states + self.traits(traits).to(states.dtype)
+        states = functional.dropout(states, 0.1, self.training)
+        for layer in self.layers:
+            states = layer(states, documents)
+        logits: Tensor = self.output(self.norm(states))
+        return logits

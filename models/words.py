@@ -1,0 +1,35 @@
+"""Split text into the units that the model labels: words, single marks and line breaks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\n\s*|\S")
+
+
+@dataclass(frozen=True)
+class Words:
+    texts: list[str]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, part: slice) -> "Words":
+        return Words(self.texts[part], self.starts[part], self.ends[part])
+
+    @property
+    def glued(self) -> NDArray[np.bool_]:
+        """Whether each word touches the one before it."""
+        glued = np.zeros(len(self), dtype=bool)
+        glued[1:] = self.starts[1:] == self.ends[:-1]
+        return glued
+
+
+def split_words(text: str) -> Words:
+    spans = [match.span() for match in _WORD.finditer(text)]
+    starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
+    return Words([text[start:end] for start, end in spans], starts, ends)
