@@ -1,0 +1,1 @@
+"""Everything that finds values in a text. No HTTP and no policy."""

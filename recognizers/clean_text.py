@@ -1,0 +1,87 @@
+"""Read text as it was meant, however it was typed, pasted or escaped, and find the way back.
+
+Every recognizer reads the clean text. So none has to know of no-break spaces, soft hyphens,
+decomposed umlauts or JSON escapes, and no span can end in the middle of one.
+"""
+
+import html
+import json
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from operator import attrgetter
+from typing import NamedTuple
+
+_Reading = Callable[[str], str]
+
+# What to look for, and how to read it: unchanged, as one character, or as none.
+_READINGS: list[tuple[str, _Reading]] = [
+    (r"\\(?<=\b[C-H]:\\)[^\s\"]*", str),  # a Windows path, in which \n is no escape
+    (r"\\r\\n|\r\n?|[\x0b\x0c\x85\u2028\u2029]", lambda _: "\n"),
+    (r'\\u[0-9a-fA-F]{4}|\\[nrt"/\\]', lambda escape: clean(json.loads(f'"{escape}"'))),
+    (r"&#?\w{2,8};", lambda entity: _unescape(entity)),
+    (r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]", lambda _: " "),
+    (r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", lambda _: ""),
+    (r"[\u2010-\u2012\u2212]|\u2013(?<=\d.)(?=\d)", lambda _: "-"),
+    (r"[\uff01-\uff5e]", lambda full_width: unicodedata.normalize("NFKC", full_width)),
+    (r"[^\D0-9]", lambda digit: str(int(digit))),
+    # A byte that is no UTF-8 is most often a Latin-1 letter, and must not cut a name in two.
+    (r"[\udcc0-\udcff]", lambda byte: chr(ord(byte) - 0xDC00)),
+    (r"[\ud800-\udfff]", lambda _: "\ufffd"),
+    (r"[^\W\d][\u0300-\u036f]+", lambda letter: unicodedata.normalize("NFC", letter[:4])[0]),
+]
+_UNCLEAN = re.compile("|".join(f"({pattern})" for pattern, _ in _READINGS))
+# Most text has none of these characters, and one class is much quicker than all the readings.
+_SUSPECT = re.compile(r"[^\t\n -%'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    original_end: int
+
+
+class CleanText:
+    def __init__(self, original: str) -> None:
+        self.original = original
+        self._edits: list[_Edit] = []
+        self.text = self._read() if _SUSPECT.search(original) else original
+
+    def original_span(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of the clean text stands in the original."""
+        if not self._edits:
+            return start, end
+        before_start = bisect_right(self._edits, start, key=attrgetter("end"))
+        before_end = bisect_left(self._edits, end, key=attrgetter("start"))
+        return self._shifted(start, before_start), self._shifted(end, before_end)
+
+    def _shifted(self, position: int, edits_before: int) -> int:
+        if not edits_before:
+            return position
+        edit = self._edits[edits_before - 1]
+        return edit.original_end + position - edit.end
+
+    def _read(self) -> str:
+        shift = 0
+
+        def replace(match: re.Match[str]) -> str:
+            nonlocal shift
+            assert match.lastindex is not None
+            reading = _READINGS[match.lastindex - 1][1](match[0])
+            if len(reading) != len(match[0]):
+                start = match.start() + shift
+                self._edits.append(_Edit(start, start + len(reading), match.end()))
+                shift += len(reading) - len(match[0])
+            return reading
+
+        return _UNCLEAN.sub(replace, self.original)
+
+
+def clean(text: str) -> str:
+    return CleanText(text).text
+
+
+def _unescape(entity: str) -> str:
+    character = html.unescape(entity)
+    return clean(character) if len(character) == 1 else entity

@@ -1,0 +1,104 @@
+"""A built-in rule is data: the forms in which a value is written, and the words that label it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from presidio_analyzer import PatternRecognizer
+
+from recognizers.base import Finding, Recognizer, Scan
+from recognizers.context import Labels
+
+# No letter or digit may touch a value. Unlike with \b, an underscore may.
+START, END = r"(?<![^\W_])", r"(?![^\W_])"
+# Nor may a number be part of a decimal number, a version or a hyphenated code.
+NUMBER_START = rf"{START}(?<!\d[.-])(?<!\b0,)(?<!\+)"
+NUMBER_END = rf"{END}(?![.-]\d)(?!,\d\d?(?![\d,]))"
+
+# Scores. With a label, each of them clears the floor.
+PROVEN, USUAL, PLAUSIBLE, BARE = 1.0, 0.85, 0.4, 0.05
+
+_LAST_GROUP = re.compile(r"[\W_]+[^\W_]+\W*$")
+
+
+def digits(value: str) -> str:
+    return "".join(filter(str.isdigit, value))
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to write a value. If the regex has a group `value`, only that is reported."""
+
+    name: str
+    regex: str
+    score: float
+    check: Callable[[str], object] | None = None
+    may_overshoot: bool = False  # the regex can take in what follows, so try with fewer groups
+    compiled: re.Pattern[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "compiled", re.compile(self.regex))
+
+    def spans(self, text: str, position: int, limit: int) -> Iterator[tuple[int, int]]:
+        group = "value" if "value" in self.compiled.groupindex else 0
+        while match := self.compiled.search(text, position, limit):
+            start, value = match.start(group), self._accepted(match[group])
+            if value:
+                yield start, start + len(value)
+            position = start + max(1, len(value))
+
+    def _accepted(self, value: str) -> str:
+        while self.check and not self.check(value):
+            last_group = _LAST_GROUP.search(value) if self.may_overshoot else None
+            if not last_group or not last_group.start():
+                return ""
+            value = value[: last_group.start()]
+        return value
+
+
+class Rule(Recognizer):
+    NAME: ClassVar[str]  # where it stands in for a stock recognizer, that one's name
+    ENTITY: ClassVar[str]
+    CLUE: ClassVar[str]  # a quick regex; lines without a match are skipped
+    FORMS: ClassVar[Sequence[Form]]  # best first
+    CONTEXT: ClassVar[Sequence[str]] = ()
+
+    def __init__(
+        self,
+        supported_language: str = "en",
+        name: str | None = None,
+        supported_entity: str | None = None,
+        context: Sequence[str] = (),
+    ) -> None:
+        """`context` adds to the rule's own words."""
+        super().__init__([supported_entity or self.ENTITY], name or self.NAME, supported_language)
+        self._clue = re.compile(self.CLUE)
+        self._labels = Labels.as_words(dict.fromkeys([*self.CONTEXT, *context]))
+
+    def find(self, scan: Scan) -> Iterator[Finding]:
+        text = scan.text.text
+        for line_start, line_end in self._lines_with_clue(text):
+            seen = set()
+            for form in self.FORMS:
+                for span in form.spans(text, line_start, line_end):
+                    if span not in seen:
+                        seen.add(span)
+                        yield self._found(scan, form, span)
+
+    def _found(self, scan: Scan, form: Form, span: tuple[int, int]) -> Finding:
+        why = PatternRecognizer.build_regex_explanation(
+            self.name, form.name, form.regex, form.score, True, form.compiled.flags
+        )
+        why.validation_result = True if form.check else None  # type: ignore[assignment]
+        self._credit_label(why, self._labels, scan, scan.text.text, span)
+        return self._finding(self.supported_entities[0], scan.text.original_span(*span), why)
+
+    def _lines_with_clue(self, text: str) -> Iterator[tuple[int, int]]:
+        end = 0
+        while clue := self._clue.search(text, end):
+            start = text.rfind("\n", 0, clue.start()) + 1
+            end = text.find("\n", clue.end())
+            if end < 0:
+                end = len(text)
+            yield start, end

@@ -1,0 +1,59 @@
+"""Calendar dates in German and English. Not "morgen", "3 days" or a time of day alone.
+
+Specimens: 14.03.1987, 14. März 1987, March 14th, 1987, 1987-03-14T08:30:00Z
+"""
+
+from recognizers.rule import END, START, Form, Rule
+
+DATE = 0.95  # the floor for dates is 0.9
+PART_OF_A_DATE = 0.6  # which a label raises to 0.95
+
+_DAY, _MONTH = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1[0-2]|0?[1-9])"
+_DD, _MM = r"(?:3[01]|[12]\d|0[1-9])", r"(?:1[0-2]|0[1-9])"
+_YEAR = r"(?:1[89]|20)\d\d"
+_NAMES = (
+    r"jan(?:uary?)?|jänner|feb(?:ruary?|er)?|m(?:ä|ae)rz|mär|mrz|mar(?:ch)?|apr(?:il)?|ma[iy]"
+    r"|jun[ie]?|jul[iy]?|aug(?:ust)?|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?"
+    r"|de[cz](?:ember)?"
+)
+_NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
+_NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
+_ORDINAL = r"(?i:st|nd|rd|th)"
+_TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"
+_START = rf"{START}(?<!\d[./])(?<![Vv]ersion )"
+_END = rf"{END}(?![./]\d)"
+_PREPOSITION = r"\b(?i:am|vom|bis|zum|den|dem|ab|seit|geb\.) "
+
+_NUMERIC = (
+    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}|{_DD}\.{_MM}\.\d\d"
+    rf"|(?:{_DAY}/{_MONTH}|{_MONTH}/{_DAY})/(?:{_YEAR}|\d\d)"
+    rf"|(?<!\d-)(?:{_DAY}-{_MONTH}|{_MONTH}-{_DAY})-{_YEAR}(?!-\d)"
+    rf"|{_YEAR}([./-]){_MONTH}\1{_DAY}(?:{_TIME})?"
+)
+_DAY_FIRST = (
+    rf"{_DAY}(?:\. ?|{_ORDINAL} (?:of )?|[ -]?(?={_NAME}\.?,?[ -]?\d{{4}})|[ -]{_NO_VERB}){_NAME}"
+    rf"(?:\.?,?[ -]?{_YEAR}|-\d\d)?"
+)
+_MONTH_FIRST = (
+    rf"{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?,? {_YEAR}"
+    rf"|{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}|{_NO_VERB}{_NAME}\.? {_DAY}(?![:,]\d| ?%)"
+)
+
+
+class CalendarDate(Rule):
+    NAME = "DateRecognizer"
+    ENTITY = "DATE_TIME"
+    CLUE = r"\d"
+    FORMS = (
+        Form("numeric", rf"(?=\d){_START}(?:{_NUMERIC}){_END}", DATE),
+        Form("day first", rf"(?=\d){_START}{_DAY_FIRST}{END}", DATE),
+        Form("month first", rf"\b(?=[JFMASONDjfmasond])(?:{_MONTH_FIRST}){_END}", DATE),
+        Form(
+            "German, short",
+            rf"{_PREPOSITION}(?P<value>{_DAY}\.{_MONTH}\.(?:\d\d{_END}|(?! ?\d{{4}}|\d| Uhr)))",
+            DATE,
+        ),
+        Form("month and year", rf"{_START}(?:{_NAME}\.?[ -]|{_MM}/){_YEAR}{_END}", PART_OF_A_DATE),
+        Form("short year", rf"(?=\d){_START}{_DAY}\.{_MONTH}\.\d\d{_END}", PART_OF_A_DATE),
+    )
+    CONTEXT = ("date", "born", "birth", "birthday", "dob", "datum", "geboren", "geb", "geburtstag")

@@ -1,0 +1,25 @@
+"""Bitcoin addresses, by their Base58 or Bech32 checksum, and Ethereum addresses, by their shape.
+
+Specimen: 1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa
+"""
+
+from presidio_analyzer.predefined_recognizers import CryptoRecognizer
+
+from recognizers.base import Rank
+from recognizers.rule import END, PROVEN, START, USUAL, Form, Rule
+
+
+def _is_bitcoin(value: str) -> bool:
+    return CryptoRecognizer().validate_result(value.lower() if value[0] == "B" else value)
+
+
+class CryptoWallet(Rule):
+    NAME = "CryptoRecognizer"
+    ENTITY = "CRYPTO"
+    CLUE = r"[013][0-9A-Za-z]{25}"
+    FORMS = (
+        Form("Bitcoin", rf"{START}(?:bc1|BC1|[13])[0-9A-Za-z]{{25,87}}{END}", PROVEN, _is_bitcoin),
+        Form("Ethereum", rf"{START}0x(?!0{{16}})[0-9A-Fa-f]{{40}}{END}", USUAL),
+    )
+    CONTEXT = ("wallet", "btc", "bitcoin", "eth", "ethereum", "crypto")
+    rank = Rank.CHECKSUM

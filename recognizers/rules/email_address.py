@@ -1,0 +1,28 @@
+"""E-mail addresses whose domain has a public suffix, or one that is usual in private networks.
+
+Specimen: jana.roth@example.de
+"""
+
+from recognizers.base import Rank
+from recognizers.domains import has_known_suffix
+from recognizers.rule import PLAUSIBLE, PROVEN, Form, Rule
+
+# RFC 5322 also allows =, /, |, { and more, but in a prompt those separate a key from an address.
+_LOCAL = r"(?<!\w)\w(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127}+"
+_ADDRESS = rf"{_LOCAL}@(?:[^\W_][\w-]{{0,62}}+\.){{1,8}}[^\W\d_]{{2,24}}(?:--\w{{1,59}})?(?!\()"
+
+
+def _is_address(value: str) -> bool:
+    return "@" in value and has_known_suffix(value.rpartition("@")[2])
+
+
+class EmailAddress(Rule):
+    NAME = "EmailRecognizer"
+    ENTITY = "EMAIL_ADDRESS"
+    CLUE = "@"
+    FORMS = (
+        Form("known suffix", _ADDRESS, PROVEN, _is_address, may_overshoot=True),
+        Form("other suffix", rf"{_ADDRESS}(?!\w)", PLAUSIBLE),
+    )
+    CONTEXT = ("email", "e mail", "mail", "mailto", "contact", "kontakt")
+    rank = Rank.EMAIL

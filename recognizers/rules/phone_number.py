@@ -1,0 +1,93 @@
+"""Phone numbers: international, national with a leading 0, and North American.
+
+Regexes find the few candidates and `phonenumbers` judges them, in place of stock's eight passes
+over the whole text.
+
+Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147
+"""
+
+import re
+
+import phonenumbers
+
+from recognizers.rule import BARE, END, PLAUSIBLE, START, USUAL, Form, Rule, digits
+
+_TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
+_START = rf"(?=[\d(+]){START}(?<!\d[./:-])(?<!\b0,)(?<![\d+]\+)(?<!\+)"
+_END = rf"{END}(?![.:]\d|,\d\d?(?![\d,])| ?[%€$])"
+_GAP = r"(?: ?[/-] ?|[ .])"
+_MORE_GROUPS = rf"(?:{_GAP}\d{{1,10}}+| ?\(\d{{1,5}}\) ?\d{{1,10}}+){{0,7}}"
+_NUMBER = rf"(?:\(\+?\d{{1,6}}\) ?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
+_NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
+
+_DATE_OR_TIMES = re.compile(
+    r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d"
+    r"|\d\d?[./](?:19|20)\d\d\b|\d+\.\d+$|\d{1,3}(?:\.\d{3})+$|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"
+)
+# After a whole number, these open the next one, a date or a time.
+_NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}[ /-]|0\d{9}|\d\d?\.\d)")
+
+
+def _is_one_number(value: str) -> bool:
+    if not 7 <= len(digits(value)) <= 15 or _DATE_OR_TIMES.match(value):
+        return False
+    return all(len(digits(value[: gap.start()])) < 9 for gap in _NEXT_VALUE.finditer(value))
+
+
+def _is_valid_in(value: str, *regions: str) -> bool:
+    try:
+        return any(phonenumbers.is_valid_number(phonenumbers.parse(value, r)) for r in regions)
+    except phonenumbers.NumberParseException:
+        return False
+
+
+def _is_international(value: str) -> bool:
+    """Unassigned ranges count: a plus and a country code seldom come by chance."""
+    if value.lstrip("(").startswith("00"):
+        return _is_one_number(value) and _is_valid_in(value, "DE")
+    possible = phonenumbers.is_possible_number_string(value, "DE")
+    return possible and len(digits(value)) >= 9 and _is_one_number(value)
+
+
+def _is_national(value: str) -> bool:
+    long_enough = len(digits(value)) >= 8
+    return long_enough and _is_one_number(value) and _is_valid_in(value, *_TRUNK_ZERO_REGIONS)
+
+
+def _is_valid_somewhere(value: str) -> bool:
+    if value.startswith("0"):
+        return _is_national(value)
+    return len(digits(value)) in (10, 11) and _is_one_number(value) and _is_valid_in(value, "US")
+
+
+class PhoneNumber(Rule):
+    NAME = "PhoneRecognizer"
+    ENTITY = "PHONE_NUMBER"
+    CLUE = r"\d(?:[ ./()-]{0,3}\d){6}"
+    FORMS = (
+        Form(
+            "international",
+            rf"{_START}(?=\(?(?:\+ ?[1-9]|00 ?[1-9]\d{{0,2}}\D|004[139])){_NUMBER}",
+            USUAL,
+            _is_international,
+            may_overshoot=True,
+        ),
+        Form(
+            "national",
+            rf"{_START}(?<!\d )(?=\(?0[1-9]\d{{0,4}}[ /)-]|0[1-9]\d{{1,4}}\.\d+\.|\(0 ?\d|0 \d\d ){_NUMBER}"
+            rf"|{_START}(?=0[1-9]\d{{1,4}}[ /-]{{1,3}}\d{{5}}|01[5-7]\d ){_NUMBER}",
+            USUAL,
+            _is_national,
+            may_overshoot=True,
+        ),
+        Form("German mobile", rf"{_START}01[5-7]\d{{8,9}}{_END}", USUAL, _is_national),
+        Form("North American", rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)", USUAL),
+        Form("valid", rf"{_START}(?<!\d ){_NUMBER}", PLAUSIBLE, _is_valid_somewhere),
+        Form("bare", rf"{_START}(?<!\d ){_NUMBER}", BARE, _is_one_number, may_overshoot=True),
+    )
+    CONTEXT = (
+        *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
+        *("my number", "reach me", "text me", "hotline", "telefon", "telefonisch", "telefax", "fon"),
+        *("mobil", "handy", "festnetz", "durchwahl", "ruf", "anrufen", "rückruf", "erreichbar"),
+        *("erreichen", "erreichst", "meine nummer"),
+    )

@@ -1,0 +1,51 @@
+"""Web addresses. Without a scheme, `name.suffix` is more often code or a file than a host.
+
+Specimen: https://www.example.org/team?id=4
+"""
+
+from recognizers.domains import has_known_suffix
+from recognizers.rule import USUAL, Form, Rule
+
+_CHARACTER = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«»]"
+_BRACKETED = rf"\({_CHARACTER}{{0,200}}+\)|\[{_CHARACTER}{{0,50}}+\]"
+# Punctuation belongs to the address only if more of the address follows.
+_PLAIN = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«».,;:!?*…]"
+_REST = rf"(?:{_PLAIN}|[.:!?*,]{{1,3}}(?={_PLAIN})|;(?=\w{{1,20}}=)|{_BRACKETED})"
+_PATH = rf"(?::\d{{2,5}})?(?:(?=/|\?\w){_REST}++)?"
+_HOST_START = r"(?<![\w@$/\\-])(?<![\w)\]]\.)(?<!import )(?<!package )(?<!self\.)(?!self\.|this\.)"
+_LABELS = r"(?:[^\W_][\w-]{0,62}+\.){1,8}"
+_HOST_END = r"(?![\w@(\[-]|\.\w| ?=[^>])"
+_COMMON_SUFFIXES = "com|org|net|edu|gov|de|at|ch|eu|uk|fr|nl|io|ai|biz"
+_FILE_EXTENSIONS = "py|md|sh|rs|pl|cc|so|zip|mov|java|tf|ps"
+
+
+def _has_host(value: str) -> bool:
+    return has_known_suffix(value.partition("/")[0])
+
+
+class Url(Rule):
+    NAME = "UrlRecognizer"
+    ENTITY = "URL"
+    CLUE = r"://|\.[^\W\d_]{2}"
+    FORMS = (
+        Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}++", USUAL),
+        Form("www", rf"(?<![\w@/-])(?i:www)\d?\.{_LABELS}[^\W\d_]{{2,24}}{_PATH}", USUAL),
+        Form(
+            "common suffix",
+            rf"{_HOST_START}(?=[\w-]{{2}}){_LABELS}(?:{_COMMON_SUFFIXES}){_HOST_END}{_PATH}",
+            USUAL,
+        ),
+        Form(
+            "host and path",
+            rf"{_HOST_START}{_LABELS}(?!(?:{_FILE_EXTENSIONS})/)[a-z]{{2,4}}(?=/\w){_PATH}",
+            USUAL,
+            _has_host,
+        ),
+        Form(
+            "other suffix",
+            rf"{_HOST_START}{_LABELS}(?!(?:{_FILE_EXTENSIONS})\b)[a-z]{{2,24}}{_HOST_END}{_PATH}",
+            0.3,
+            _has_host,
+        ),
+    )
+    CONTEXT = ("website", "webseite", "homepage", "domain")

@@ -1,0 +1,14 @@
+"""Bank account numbers of 8 to 17 digits. Only a label tells one from any other number.
+
+Specimen: account 945456787654
+"""
+
+from recognizers.rule import BARE, NUMBER_END, NUMBER_START, Form, Rule
+
+
+class UsBankAccount(Rule):
+    NAME = "UsBankRecognizer"
+    ENTITY = "US_BANK_NUMBER"
+    CLUE = r"\d\d{7}"
+    FORMS = (Form("bare", rf"{NUMBER_START}\d{{8,17}}{NUMBER_END}", BARE),)
+    CONTEXT = ("account", "acct", "bank", "checking", "savings", "routing", "konto", "kto")

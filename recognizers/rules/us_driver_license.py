@@ -1,0 +1,30 @@
+"""US driver's licence numbers. The states' formats cover almost any code, so they need a label.
+
+Specimen: driver's license D1234567
+"""
+
+from recognizers.rule import BARE, NUMBER_END, NUMBER_START, Form, Rule, digits
+
+_CODE = r"[A-Za-z]{0,2}\d[\dA-Za-z]{4,17}|[A-Za-z]?\d{2,4}(?:-\d{1,5}){2,4}"
+
+
+def _is_mostly_digits(value: str) -> bool:
+    return len(digits(value)) >= 5 and len(value) >= 6 and sum(map(str.isalpha, value)) <= 3
+
+
+class UsDriverLicense(Rule):
+    NAME = "UsLicenseRecognizer"
+    ENTITY = "US_DRIVER_LICENSE"
+    CLUE = r"\d\d\d-?\d\d"
+    FORMS = (
+        Form(
+            "bare",
+            rf"{NUMBER_START}(?!\d{{4}}-\d\d-\d\d\b|\d\d-\d\d-\d{{4}}\b)(?:{_CODE}){NUMBER_END}",
+            BARE,
+            _is_mostly_digits,
+        ),
+    )
+    CONTEXT = (
+        *("license", "licence", "lic", "dl", "dln", "cdl", "driver", "driving permit"),
+        *("führerschein", "fuehrerschein", "fahrerlaubnis"),
+    )

@@ -1,0 +1,19 @@
+"""US taxpayer numbers for people without an SSN: a 9 first, and a group from the IRS's ranges.
+
+Specimen: 912-70-1234
+"""
+
+from recognizers.rule import BARE, NUMBER_END, NUMBER_START, USUAL, Form, Rule
+
+_GROUP = r"(?:5\d|6[0-5]|7\d|8[0-8]|9[0-24-9])"
+
+
+class UsItin(Rule):
+    NAME = "UsItinRecognizer"
+    ENTITY = "US_ITIN"
+    CLUE = r"9\d\d[ -]?\d\d[ -]?\d{4}"
+    FORMS = (
+        Form("hyphenated", rf"{NUMBER_START}9\d\d-{_GROUP}-\d{{4}}{NUMBER_END}", USUAL),
+        Form("bare", rf"{NUMBER_START}9\d\d[ -]?{_GROUP}[ -]?\d{{4}}{NUMBER_END}", BARE),
+    )
+    CONTEXT = ("itin", "tin", "taxpayer", "tax id")

@@ -1,0 +1,14 @@
+"""US passport numbers: nine digits, or a letter and eight. They need a label.
+
+Specimen: passport A12345678
+"""
+
+from recognizers.rule import BARE, NUMBER_END, NUMBER_START, Form, Rule
+
+
+class UsPassport(Rule):
+    NAME = "UsPassportRecognizer"
+    ENTITY = "US_PASSPORT"
+    CLUE = r"\d\d{7}"
+    FORMS = (Form("bare", rf"{NUMBER_START}[A-Za-z\d]\d{{8}}{NUMBER_END}", BARE),)
+    CONTEXT = ("passport", "reisepass", "passnummer", "pass nr")

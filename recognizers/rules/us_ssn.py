@@ -1,0 +1,20 @@
+"""US Social Security numbers: area, group and serial, none of them all zeros. No check digit.
+
+Specimen: 536-90-4399
+"""
+
+from recognizers.rule import BARE, NUMBER_END, NUMBER_START, PLAUSIBLE, USUAL, Form, Rule
+
+_ISSUABLE = r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"
+
+
+class UsSsn(Rule):
+    NAME = "UsSsnRecognizer"
+    ENTITY = "US_SSN"
+    CLUE = r"\d\d\d[ .-]?\d\d[ .-]?\d{4}"
+    FORMS = (
+        Form("hyphenated", rf"{NUMBER_START}{_ISSUABLE}{NUMBER_END}", USUAL),
+        Form("grouped", rf"{NUMBER_START}\d{{3}}([ .-])\d\d\1\d{{4}}{NUMBER_END}", PLAUSIBLE),
+        Form("bare", rf"{NUMBER_START}\d{{3}}-?\d\d-?\d{{4}}{NUMBER_END}", BARE),
+    )
+    CONTEXT = ("ssn", "social", "social security", "sozialversicherung")
