@@ -1,14 +1,12 @@
 """What every NER back end gives, and how it is asked."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 PERSON, LOCATION, ORGANIZATION = "PERSON", "LOCATION", "ORGANIZATION"
 LABELS = ("O", PERSON, LOCATION, ORGANIZATION)
 
 
-@dataclass(frozen=True)
-class NamedEntity:
+class NamedEntity(NamedTuple):
     entity_type: str
     start: int
     end: int

@@ -54,6 +54,16 @@ class Features:
     pieces: NDArray[np.int32]  # words x 2 spellings x SLOTS
     traits: NDArray[np.int32]  # words x TRAIT_COUNT
 
+    @property
+    def capitalised(self) -> NDArray[np.bool_]:
+        shapes = (self.traits[:, 1] - _TRAIT_OFFSETS[1]) // _LENGTHS
+        return (shapes >= Shape.TITLE) & (shapes <= Shape.MIXED_CASE)
+
+    @property
+    def piece_counts(self) -> NDArray[np.int32]:
+        """Words x 2 spellings."""
+        return np.stack(np.divmod(self.traits[:, 2] - _TRAIT_OFFSETS[2], SLOTS), axis=1) + 1
+
 
 @dataclass(frozen=True)
 class Featurizer:

@@ -1,15 +1,13 @@
 """A spaCy pipeline of the operator's choice, in place of the bundled model."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import spacy
 
 from models.entities import NamedEntity
 
 SCORE = 0.9  # spaCy gives no probabilities; this clears every floor for names
-CHUNK = 20_000  # characters a run; spaCy needs about 1 GB for 100,000
-OVERLAP = 400
 
 
 class SpacyPipeline:
@@ -27,16 +25,10 @@ class SpacyPipeline:
         self.entity_types = frozenset(type_of_label[label] for label in labels & {*type_of_label})
 
     def find(self, text: str, german: bool) -> list[NamedEntity]:
-        return [entity for start in range(0, len(text), CHUNK) for entity in self._read(text, start)]
-
-    def _read(self, text: str, start: int) -> Iterator[NamedEntity]:
-        """The entities that begin in one chunk, read with some text on either side."""
-        offset = max(0, start - OVERLAP)
         # Without a memory zone, spaCy keeps every word that it has seen. Zones cannot overlap.
         with self._lock, self._nlp.memory_zone():
-            document = self._nlp(text[offset : start + CHUNK + OVERLAP])
-            found = [(e.label_, offset + e.start_char, offset + e.end_char) for e in document.ents]
-        for label, begin, end in found:
-            if label in self._type_of_label and start <= begin < start + CHUNK:
-                entity_type = self._type_of_label[label]
-                yield NamedEntity(entity_type, begin, end, SCORE * self._factors.get(entity_type, 1))
+            return [
+                NamedEntity(kind, span.start_char, span.end_char, SCORE * self._factors.get(kind, 1))
+                for span in self._nlp(text).ents
+                if (kind := self._type_of_label.get(span.label_))
+            ]

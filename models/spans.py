@@ -70,4 +70,4 @@ def entities_of_type(
         start, end = int(words.starts[run.first]), int(words.ends[run.last])
         if sum(map(str.isalpha, text[start:end])) > 1:  # a number or a letter alone names nobody
             score = scale.score(run.probability)
-            yield NamedEntity(entity_type, start, end, score, run.probability)
+            yield NamedEntity(entity_type, start, end, score, round(run.probability, 4))

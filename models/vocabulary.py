@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 WORD_START = "▁"
-PADDING, UNKNOWN = 0, 1
+PADDING, UNKNOWN, BARE_WORD_START = 0, 1, 2
 
 
 class Vocabulary:
     def __init__(self, pieces: Sequence[tuple[str, float]]) -> None:
-        """Take pieces with their log probabilities, `PADDING` and `UNKNOWN` first."""
+        """Take pieces with their log probabilities, the three with fixed ids first."""
         self.pieces = pieces
         self._starts_word = np.array([piece.startswith(WORD_START) for piece, _ in pieces])
         tokenizer = Tokenizer(models.Unigram(pieces, unk_id=UNKNOWN))

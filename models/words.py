@@ -30,6 +30,6 @@ class Words:
 
 
 def split_words(text: str) -> Words:
-    spans = [match.span() for match in _WORD.finditer(text)]
+    spans = [match.span() for match in _WORD.finditer(text, concurrent=False)]
     starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
     return Words([text[start:end] for start, end in spans], starts, ends)

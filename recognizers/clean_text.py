@@ -39,6 +39,7 @@ _SUSPECT = re.compile(r"[^\t\n -%'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
 class _Edit(NamedTuple):
     start: int
     end: int
+    original_start: int
     original_end: int
 
 
@@ -56,6 +57,19 @@ class CleanText:
         before_end = bisect_left(self._edits, end, key=attrgetter("start"))
         return self._shifted(start, before_start), self._shifted(end, before_end)
 
+    def clean_span(self, start: int, end: int) -> tuple[int, int]:
+        """The reverse. A span that ends inside an escape takes all of it."""
+        return self._clean_position(start, "start"), self._clean_position(end, "end")
+
+    def _clean_position(self, position: int, side: str) -> int:
+        before = bisect_left(self._edits, position, key=attrgetter("original_start"))
+        if not before:
+            return position
+        edit = self._edits[before - 1]
+        if position < edit.original_end:
+            return edit.start if side == "start" else edit.end
+        return edit.end + position - edit.original_end
+
     def _shifted(self, position: int, edits_before: int) -> int:
         if not edits_before:
             return position
@@ -71,7 +85,7 @@ class CleanText:
             reading = _READINGS[match.lastindex - 1][1](match[0])
             if len(reading) != len(match[0]):
                 start = match.start() + shift
-                self._edits.append(_Edit(start, start + len(reading), match.end()))
+                self._edits.append(_Edit(start, start + len(reading), *match.span()))
                 shift += len(reading) - len(match[0])
             return reading
 

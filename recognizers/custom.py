@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import regex
-from presidio_analyzer import PatternRecognizer
 
-from recognizers.base import Finding, Recognizer, Scan
+from recognizers.base import Finding, Reason, Recognizer, Scan
 from recognizers.clean_text import clean
 from recognizers.context import Labels
-from recognizers.user_regex import compile_regex, matches
+from recognizers.user_regex import compile_regex
 
 
 class UserPattern(NamedTuple):
@@ -36,18 +35,19 @@ class CustomRecognizer(Recognizer):
         flags: int,
     ) -> None:
         super().__init__([entity_type], name, context=list(context))
-        self._patterns = [(p, compile_regex(p.regex, flags)) for p in patterns if p.score > 0]
-        self._flags = flags
+        self._patterns = [
+            (Reason.of_pattern(*pattern, flags), compile_regex(pattern.regex, flags))
+            for pattern in patterns
+            if pattern.score > 0
+        ]
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         labels = Labels.as_written(self.context, scan.context_rules)
-        # The user may have had either text in mind, so both are read.
-        for text in dict.fromkeys((scan.text.original, scan.text.text)):
-            for pattern, compiled in self._patterns:
-                for span in list(matches(compiled, text, scan.regex_deadline)):
-                    why = PatternRecognizer.build_regex_explanation(
-                        self.name, *pattern, None, self._flags  # type: ignore[arg-type]
-                    )
-                    self._credit_label(why, labels, scan, text, span)
-                    place = span if text is scan.text.original else scan.text.original_span(*span)
-                    yield self._finding(self.supported_entities[0], place, why)
+        document, budget = scan.document, scan.regex_budget
+        for reason, compiled in self._patterns:
+            spans = budget.spans(compiled, document.text)
+            if document.text != document.original:  # the user may have had either in mind
+                as_typed = budget.spans(compiled, document.original)
+                spans = sorted({*spans, *(document.clean_span(*span) for span in as_typed)})
+            for span in spans:
+                yield self._scored(self.supported_entities[0], span, reason, labels, scan)

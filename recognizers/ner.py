@@ -1,26 +1,31 @@
 """Names, places and organisations, from a back end in `models`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from presidio_analyzer import AnalysisExplanation
-
-from models.entities import Backend
-from recognizers.base import Finding, Rank, Recognizer, Scan
+from models.entities import Backend, NamedEntity
+from recognizers.base import Finding, Rank, Reason, Recognizer, Scan
+from recognizers.blocks import Block, split_blocks
 
 
 class NerRecognizer(Recognizer):
+    """The engine reads the blocks one by one, so that it can cache them and stop between them."""
+
     rank = Rank.NER
 
-    def __init__(self, backend: Backend) -> None:
-        super().__init__(sorted(backend.entity_types), backend.name)
-        self._backend = backend
+    def __init__(self, backend: Backend, supported_language: str = "en") -> None:
+        super().__init__(sorted(backend.entity_types), backend.name, supported_language)
+        self.backend = backend
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for entity in self._backend.find(scan.text.text, scan.german):
-            why = AnalysisExplanation(self.name, entity.score)
-            why.textual_explanation = f"Identified as {entity.entity_type} by the NER model"
-            if entity.probability is not None:
-                why.original_score = round(entity.probability, 4)
-                why.textual_explanation += f", with probability {why.original_score}"
-            span = scan.text.original_span(entity.start, entity.end)
-            yield self._finding(entity.entity_type, span, why)
+        for block in split_blocks(scan.document.prose):
+            entities = self.backend.find(block.text, self.supported_language == "de")
+            yield from self.findings(block, entities)
+
+    def findings(self, block: Block, entities: Iterable[NamedEntity]) -> Iterator[Finding]:
+        for entity_type, start, end, score, probability in entities:
+            start, end = start + block.offset, end + block.offset
+            if start < block.end and block.start < end:
+                reason = Reason(score, "as a named entity")
+                if probability is not None:
+                    reason = Reason(probability, f"with probability {probability}")
+                yield Finding(entity_type, start, end, score, self, reason)

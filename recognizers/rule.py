@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
-from presidio_analyzer import PatternRecognizer
-
-from recognizers.base import Finding, Recognizer, Scan
+from recognizers.base import Finding, Reason, Recognizer, Scan
 from recognizers.context import Labels
 
 # No letter or digit may touch a value. Unlike with \b, an underscore may.
@@ -35,10 +34,15 @@ class Form:
     score: float
     check: Callable[[str], object] | None = None
     may_overshoot: bool = False  # the regex can take in what follows, so try with fewer groups
-    compiled: re.Pattern[str] = field(init=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "compiled", re.compile(self.regex))
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.regex)
+
+    @cached_property
+    def reason(self) -> Reason:
+        reason = Reason.of_pattern(self.name, self.regex, self.score, self.compiled.flags)
+        return reason._replace(validated=True) if self.check else reason
 
     def spans(self, text: str, position: int, limit: int) -> Iterator[tuple[int, int]]:
         group = "value" if "value" in self.compiled.groupindex else 0
@@ -77,22 +81,14 @@ class Rule(Recognizer):
         self._labels = Labels.as_words(dict.fromkeys([*self.CONTEXT, *context]))
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        text = scan.text.text
+        text, entity_type = scan.document.prose, self.supported_entities[0]
         for line_start, line_end in self._lines_with_clue(text):
             seen = set()
             for form in self.FORMS:
                 for span in form.spans(text, line_start, line_end):
                     if span not in seen:
                         seen.add(span)
-                        yield self._found(scan, form, span)
-
-    def _found(self, scan: Scan, form: Form, span: tuple[int, int]) -> Finding:
-        why = PatternRecognizer.build_regex_explanation(
-            self.name, form.name, form.regex, form.score, True, form.compiled.flags
-        )
-        why.validation_result = True if form.check else None  # type: ignore[assignment]
-        self._credit_label(why, self._labels, scan, scan.text.text, span)
-        return self._finding(self.supported_entities[0], scan.text.original_span(*span), why)
+                        yield self._scored(entity_type, span, form.reason, self._labels, scan)
 
     def _lines_with_clue(self, text: str) -> Iterator[tuple[int, int]]:
         end = 0

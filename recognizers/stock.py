@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from presidio_analyzer import AnalysisExplanation, EntityRecognizer
+from presidio_analyzer import EntityRecognizer
 
-from recognizers.base import CLEARS_FLOOR, Finding, Recognizer, Scan
+from recognizers.base import CLEARS_FLOOR, Finding, Reason, Recognizer, Scan
 from recognizers.context import Labels
 
 _USUAL_FORM = 0.5  # stock's score for a pattern that it calls "medium"
@@ -17,10 +17,12 @@ class StockRecognizer(Recognizer):
         self._labels = Labels.as_words(context)
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        text = scan.text.text
+        text = scan.document.prose
         for result in self._wrapped.analyze(text, self.supported_entities, None):  # type: ignore[arg-type]
+            score = max(result.score, CLEARS_FLOOR if result.score >= _USUAL_FORM else 0)
+            reason = Reason(score, "as stock does")
+            if (why := result.analysis_explanation) and why.pattern_name:
+                reason = Reason.of_pattern(why.pattern_name, why.pattern, score, why.regex_flags)
+                reason = reason._replace(validated=why.validation_result)
             span = result.start, result.end
-            why = result.analysis_explanation or AnalysisExplanation(self.name, result.score)
-            why.score = max(result.score, CLEARS_FLOOR if result.score >= _USUAL_FORM else 0)
-            self._credit_label(why, self._labels, scan, text, span)
-            yield self._finding(result.entity_type, scan.text.original_span(*span), why)
+            yield self._scored(result.entity_type, span, reason, self._labels, scan)

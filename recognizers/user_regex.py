@@ -1,8 +1,7 @@
 """Regexes that callers and operators write: bounded in size when compiled, in time when run."""
 
-import math
 import time
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import regex
 
@@ -22,7 +21,7 @@ def compile_regex(source: str, flags: int) -> regex.Pattern[str]:
     try:
         if _unrolled_size(source) > MAX_SIZE:
             raise BadRegexError("is too long, or has too many counted repeats")
-        return regex.compile(source, flags & SAFE_FLAGS)
+        return regex.compile(source, flags & SAFE_FLAGS, cache_pattern=False)
     except regex.error as error:
         place = "" if error.pos is None else f" at position {error.pos}"
         raise BadRegexError(f"does not compile{place}") from None
@@ -32,12 +31,22 @@ def compile_regex(source: str, flags: int) -> regex.Pattern[str]:
         raise BadRegexError("does not compile") from None
 
 
-def matches(pattern: regex.Pattern[str], text: str, deadline: float) -> Iterator[tuple[int, int]]:
-    """Raises TimeoutError once the deadline has passed."""
-    timeout = None if deadline == math.inf else deadline - time.monotonic()
-    if timeout is not None and timeout <= 0:
-        raise TimeoutError
-    return (match.span() for match in pattern.finditer(text, timeout=timeout) if match[0])
+@dataclass
+class RegexBudget:
+    """The time that all user regexes of one request share."""
+
+    seconds: float = 60
+
+    def spans(self, pattern: regex.Pattern[str], text: str) -> list[tuple[int, int]]:
+        """Raises TimeoutError once the time is spent. Other threads run meanwhile."""
+        if self.seconds <= 0:
+            raise TimeoutError
+        began = time.thread_time()
+        try:
+            found = pattern.finditer(text, timeout=self.seconds, concurrent=True)
+            return [match.span() for match in found if match.end() > match.start()]
+        finally:
+            self.seconds -= time.thread_time() - began
 
 
 def _unrolled_size(source: str) -> int:

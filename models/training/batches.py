@@ -8,11 +8,9 @@ import torch
 from torch import Tensor
 
 from models.entities import LABELS, ORGANIZATION
-from models.features import Featurizer
+from models.features import Features, Featurizer
 from models.training.examples import IGNORE, NOT_PERSONAL, OUTSIDE, PROBABLY_OUTSIDE, Example
 from models.words import Words, split_words
-
-BATCH_CHARACTERS = 10_000  # about 2,000 words
 
 # For each label in the data: the model's labels that are right, and the weight in the loss.
 _TARGETS = {
@@ -28,22 +26,28 @@ _WEIGHTS = torch.tensor([weight for _, weight in _TARGETS.values()])
 
 @dataclass(frozen=True)
 class Batch:
-    pieces: Tensor
-    traits: Tensor
-    documents: Tensor
+    features: Features
+    documents: Tensor  # for each word, the number of its text
     allowed: Tensor
     weights: Tensor
 
+    def loss(self, logits: Tensor) -> Tensor:
+        """The negative log of the probability that the allowed labels have together."""
+        allowed = logits.float().log_softmax(dim=1).masked_fill(~self.allowed, -torch.inf)
+        return -(allowed.logsumexp(dim=1) * self.weights).mean()
 
-def grouped(examples: Iterable[Example]) -> Iterator[list[Example]]:
+
+def grouped(examples: Iterable[Example], characters: int) -> Iterator[list[Example]]:
     """One batch's worth of examples at a time."""
     group, size = [], 0
     for example in examples:
         group.append(example)
         size += len(example.text)
-        if size >= BATCH_CHARACTERS:
+        if size >= characters:
             yield group
             group, size = [], 0
+    if group:
+        yield group
 
 
 def make_batch(examples: list[Example], featurize: Featurizer) -> Batch:
@@ -61,10 +65,4 @@ def make_batch(examples: list[Example], featurize: Featurizer) -> Batch:
         offset += spans[-1].end + 1
     features = featurize(Words(texts, np.concatenate(starts), np.concatenate(ends)))
     rows = torch.tensor(targets)
-    return Batch(
-        torch.from_numpy(features.pieces),
-        torch.from_numpy(features.traits),
-        torch.tensor(documents),
-        _ALLOWED[rows],
-        _WEIGHTS[rows],
-    )
+    return Batch(features, torch.tensor(documents), _ALLOWED[rows], _WEIGHTS[rows])

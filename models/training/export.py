@@ -124,7 +124,7 @@ def _activation_scales(network: Network, samples: Iterable[Batch]) -> dict[nn.Mo
 
     hooks = [linear.register_forward_pre_hook(record) for linear in limits]
     for batch in samples:
-        network(batch.pieces, batch.traits, batch.documents)
+        network(batch)
     for hook in hooks:
         hook.remove()
     return {linear: np.float32(np.mean(seen) / 127) for linear, seen in limits.items()}

@@ -3,9 +3,10 @@
 import random
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from models.entities import LOCATION, PERSON
+from models.entities import LOCATION, ORGANIZATION, PERSON
 from models.training.corpora import Corpus
 from models.training.examples import OUTSIDE, Example, Part
 from models.training.fillers import Fillers
@@ -15,10 +16,16 @@ from models.training.source_code import code_examples
 LANGUAGES = ("de", "en")
 # Rows an epoch, drawn anew each time, from the corpora that are noisy or narrow.
 CAPS = {"massive": 6000, "multiconer": 7000, "sgd": 3500, "smartdata": 1200, "btc": 5000}
-GENERATED_PER_LANGUAGE = 9000
-CODE_EXAMPLES = 1200
 
 _GERMAN_NOUN = re.compile(r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]{5,}\b")
+
+
+@dataclass(frozen=True)
+class Diet:
+    nameless: float  # the share of the rows without any entity that is read
+    refilled: float  # the share of the rows with a person that is read again, with fresh names
+    generated_per_language: int
+    code_examples: int
 
 
 class Mixture:
@@ -29,21 +36,23 @@ class Mixture:
         self._generators = [Generator(code, self._fillers[code], rng) for code in LANGUAGES]
         self._code = code_examples(rng)
 
-    def epoch(self, number: int) -> list[Example]:
-        self._rng.seed(number)
-        examples = [example for corpus in self._corpora for example in self._real(corpus)]
+    def epoch(self, number: int, diet: Diet) -> list[Example]:
+        self._rng.seed(f"{diet}{number}")
+        examples = [example for corpus in self._corpora for example in self._real(corpus, diet)]
         for generator in self._generators:
-            examples += [generator.example() for _ in range(GENERATED_PER_LANGUAGE)]
-        examples += self._rng.sample(self._code, CODE_EXAMPLES)
+            examples += [generator.example() for _ in range(diet.generated_per_language)]
+        examples += self._rng.sample(self._code, diet.code_examples)
         self._rng.shuffle(examples)
         return list(self._joined([self._restyled(example) for example in examples]))
 
-    def _real(self, corpus: Corpus) -> Iterator[Example]:
+    def _real(self, corpus: Corpus, diet: Diet) -> Iterator[Example]:
         cap = CAPS.get(corpus.name.partition("-")[2], len(corpus.examples))
         for example in self._rng.sample(corpus.examples, min(cap, len(corpus.examples))):
-            yield example
-            share = 0.7 if example.has(PERSON) else 0.3 if example.has(LOCATION) else 0
-            if self._rng.random() < share:
+            has_name = example.has(PERSON, LOCATION, ORGANIZATION)
+            if has_name or self._rng.random() < diet.nameless:
+                yield example
+            share = 1 if example.has(PERSON) else 0.4 if example.has(LOCATION) else 0
+            if self._rng.random() < share * diet.refilled:
                 fresh = Example.of(self._refilled(part, corpus.language) for part in example.parts)
                 yield fresh.rewritten(str.lower) if example.text.islower() else fresh
 

@@ -6,13 +6,15 @@ from torch.nn import functional
 
 from models.entities import LABELS
 from models.features import TRAIT_ROWS
-from models.vocabulary import PADDING
+from models.training.batches import Batch
+from models.vocabulary import PADDING, UNKNOWN
 
 PIECE_WIDTH = 96
 WIDTH = 192
 DILATIONS = (1, 2, 4, 8, 1, 1)
 POOLED_SLOTS = 3  # a spelling's first piece, its last, and the sum of those between
 MIDDLE_WEIGHT = 0.5
+WORD_DROPOUT = 0.03  # so that context alone can carry a name
 
 
 class Convolution(nn.Module):
@@ -48,8 +50,15 @@ class Network(nn.Module):
         self.norm = nn.LayerNorm(WIDTH)
         self.output = nn.Linear(WIDTH, len(LABELS))
 
-    def forward(self, pieces: Tensor, traits: Tensor, documents: Tensor) -> Tensor:
-        """Label logits for a row of words. `documents` numbers the text that each belongs to."""
+    def loss(self, batch: Batch) -> Tensor:
+        return batch.loss(self(batch))
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Label logits for each word."""
+        pieces, traits = torch.tensor(batch.features.pieces), torch.tensor(batch.features.traits)
+        if self.training:
+            hidden = torch.rand(len(pieces)) < WORD_DROPOUT
+            pieces[hidden] = pieces[hidden].clamp(max=UNKNOWN)
         used, slots = pieces.unique(return_inverse=True)
         table = self.projection(functional.dropout(self.pretrained[used], 0.1, self.training))
         vectors = functional.embedding(slots, table)
@@ -58,6 +67,6 @@ class Network(nn.Module):
         states = states + self.traits(traits).to(states.dtype)
         states = functional.dropout(states, 0.1, self.training)
         for layer in self.layers:
-            states = layer(states, documents)
+            states = layer(states, batch.documents)
         logits: Tensor = self.output(self.norm(states))
         return logits

@@ -13,7 +13,7 @@ _NOT_A_NUMBERING = "".join(
     rf"(?<!(?i:{word}){gap})" for word in _NUMBERINGS for gap in (" ", '[:=][ "]', '": "')
 )
 _V4 = (
-    rf"{START}(?<!\d\.)(?=\d{{1,3}}\.){_NOT_A_NUMBERING}(?<!==){_OCTET}(?:\.{_OCTET}){{3}}"
+    rf"{START}(?<!\d\.)(?=\d{{1,3}}\.){_NOT_A_NUMBERING}(?<![=<>~]=){_OCTET}(?:\.{_OCTET}){{3}}"
     rf"(?:/(?:3[0-2]|[12]?\d))?{END}(?!\.\d|,\d\d\b(?!\.))"
 )
 _V6 = (

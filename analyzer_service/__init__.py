@@ -1,0 +1,1 @@
+"""HTTP and policy: the service around `recognizers` and `models`."""

@@ -1,0 +1,1 @@
+"""The path that every text takes: detect, apply the policy, merge overlaps."""

@@ -1,0 +1,36 @@
+"""The score that a finding needs in order to be reported."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from models.entities import LOCATION, PERSON
+from recognizers.base import Recognizer
+
+NAME_TYPES = (PERSON, LOCATION)
+
+
+@dataclass(frozen=True)
+class Floors:
+    """The fields are in order of precedence."""
+
+    requested_by_type: Mapping[str, float]
+    requested: float | None
+    configured: float | None  # by stock's analyzer file; a recognizer's own comes before it
+    by_type: Mapping[str, float]
+    otherwise: float
+    name_cap: float = 1
+    ceiling: "Floors | None" = None  # under an operator's mandate, the operator's own floors
+
+    def of(self, entity_type: str, recognizer: Recognizer) -> float:
+        own = recognizer.score_thresholds
+        candidates = (
+            self.requested_by_type.get(entity_type),
+            self.requested,
+            own.get(entity_type, own.get("default", self.configured)),
+            0 if recognizer.user_defined else self.by_type.get(entity_type, self.otherwise),
+        )
+        return min(
+            next(floor for floor in candidates if floor is not None),
+            self.name_cap if entity_type in NAME_TYPES else 1,
+            self.ceiling.of(entity_type, recognizer) if self.ceiling else 1,
+        )

@@ -1,0 +1,46 @@
+"""Make spans safe to replace: none overlaps another, and none takes a line break with it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+from recognizers.base import Finding
+
+_MAY_SPAN_LINES = {"PRIVATE_KEY"}
+_BREAK = re.compile(r"[\n\t]")
+_UNBROKEN = re.compile(r"\S(?:[^\n\t]*\S)?")
+
+
+def precedence(finding: Finding) -> tuple[int, float, int]:
+    return finding.recognizer.rank, finding.score, finding.end - finding.start
+
+
+def merged(findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Overlapping findings become their union, with the best score and the best one's type."""
+    group: list[Finding] = []
+    end = 0
+    for finding in sorted(findings, key=attrgetter("start")):
+        if group and finding.start >= end:
+            yield _union(group, end)
+            group = []
+        group.append(finding)
+        end = max(end, finding.end)
+    if group:
+        yield _union(group, end)
+
+
+def _union(group: list[Finding], end: int) -> Finding:
+    if len(group) == 1:
+        return group[0]
+    score = max(finding.score for finding in group)
+    return max(group, key=precedence)._replace(start=group[0].start, end=end, score=score)
+
+
+def split_at_breaks(text: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    for finding in findings:
+        start, end = finding.start, finding.end
+        if finding.entity_type in _MAY_SPAN_LINES or not _BREAK.search(text, start, end):
+            yield finding
+        else:
+            for part in _UNBROKEN.finditer(text, start, end):
+                yield finding._replace(start=part.start(), end=part.end())

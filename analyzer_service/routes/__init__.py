@@ -1,0 +1,1 @@
+"""The views: thin, one blueprint for each group of routes."""

@@ -1,0 +1,101 @@
+"""Every setting, once. The flags, the `PII_*` variables and their checks all come from here."""
+
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FilePath, PositiveInt
+
+from analyzer_service.engine.language import LANGUAGE_PATTERN
+
+# Presidio's containers read these without a prefix, and so do we.
+STOCK_NAMES = (
+    *("port", "workers", "log_level", "regex_timeout_seconds"),
+    *("analyzer_conf_file", "nlp_conf_file", "recognizer_registry_conf_file"),
+)
+
+
+def _as_list(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("["):
+        return json.loads(value)
+    return [item.strip() for item in value.split(",") if item.strip()]
+
+
+def _as_map(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("{"):
+        return json.loads(value)
+    pairs = (item.partition("=") for item in _as_list(value))
+    return {name.strip(): number.strip() for name, _, number in pairs}
+
+
+Score = Annotated[float, Field(ge=0, le=1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
+OffsetUnit = Literal["codepoints", "utf8", "utf16"]
+LogLevel = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    port: int = Field(default=3000, ge=1, le=65535)
+    """The port to listen on."""
+    workers: PositiveInt = 1
+    """Server processes."""
+    log_level: Annotated[LogLevel, BeforeValidator(lambda level: str(level).upper())] = "INFO"
+    """The least level that is logged."""
+
+    language: Language = "auto"
+    """The language of a request that names none."""
+    force_language: Language | None = None
+    """Replaces every request's language, for gateways that label everything `en`."""
+    entities: Names = ()
+    """The types to scan when a request names none. Empty means the built-in set."""
+    allow_list: Names = ()
+    """Exact values that are never reported. They add to a request's own."""
+    entity_score_thresholds: Annotated[dict[str, Score], BeforeValidator(_as_map)] = {}
+    """Thresholds by type, such as `PERSON=0.5,URL=0.9`."""
+    mandate: bool = False
+    """Always scan people and places, and let no request mask less than these settings do."""
+    offsets: OffsetUnit = "codepoints"
+    """What offsets count when a request does not say."""
+
+    floor_german: Score = 0.6
+    """The floor for PERSON and LOCATION in German and auto, and their cap under a mandate."""
+    floor_other_language: Score = 0.9
+    """The floor for PERSON and LOCATION in any other language."""
+    floor_organization: Score = 0.85
+    """The floor for ORGANIZATION."""
+    floor_date_time: Score = 0.9
+    """The floor for DATE_TIME."""
+    floor_default: Score = 0.7
+    """The floor for every other type."""
+
+    max_body_bytes: PositiveInt = 16 * 1024 * 1024
+    """The largest request body."""
+    max_batch: PositiveInt = 10_000
+    """The most texts in one request."""
+    max_depth: int = Field(default=64, ge=8, le=200)
+    """The deepest nesting of JSON."""
+    max_patterns: PositiveInt = 200
+    """The most ad-hoc patterns in one request. A deny list counts as one."""
+    regex_timeout_seconds: float = Field(default=2, gt=0, le=90)
+    """The time that all user regexes of a request share, per million characters begun."""
+
+    analyzer_conf_file: FilePath | None = None
+    """Presidio's analyzer file."""
+    nlp_conf_file: FilePath | None = None
+    """Presidio's NLP file: spaCy pipelines in place of the bundled model."""
+    recognizer_registry_conf_file: FilePath | None = None
+    """Presidio's registry file: recognizers to add or turn off."""
+
+
+def variables_of(setting: str) -> list[str]:
+    """The first that is set counts."""
+    name = setting.upper()
+    return [f"PII_{name}", name] if setting in STOCK_NAMES else [f"PII_{name}"]

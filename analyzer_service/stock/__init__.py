@@ -1,0 +1,1 @@
+"""Presidio's YAML files, turned into our recognizers."""

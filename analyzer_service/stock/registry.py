@@ -1,0 +1,103 @@
+"""Put the registry together from our rules, stock's list and the operator's files."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import presidio_analyzer
+
+from analyzer_service.engine.registry import Registry, canonical
+from analyzer_service.errors import ConfigurationError
+from analyzer_service.settings import Settings
+from analyzer_service.stock.entries import OWN_RULES, Entry, RegistryFile, stock_rule
+from analyzer_service.stock.files import blaming, read_stock_files, read_yaml
+from analyzer_service.stock.nlp import load_pipelines
+from models.bundled import BundledModel
+from recognizers.base import Recognizer
+from recognizers.context import ContextRules
+from recognizers.ner import NerRecognizer
+
+ONLY_WHEN_NAMED = frozenset({"ORGANIZATION", "NRP", "UUID"})
+_STOCK_LIST = Path(presidio_analyzer.__file__).parent / "conf" / "default_recognizers.yaml"
+_NER_NAMES = ("SpacyRecognizer", BundledModel.name)
+
+logger = logging.getLogger(__name__)
+
+
+def load_registry(settings: Settings) -> Registry:
+    files = read_stock_files(settings)
+    with blaming("NLP_CONF_FILE"):
+        pipelines = load_pipelines(files.nlp) if files.nlp else {}
+    stock = RegistryFile.model_validate(read_yaml(_STOCK_LIST))
+    with blaming("RECOGNIZER_REGISTRY_CONF_FILE"):
+        listed = RegistryFile.model_validate(files.registry) if files.registry else stock
+        languages = listed.supported_languages or files.analyzer.get("supported_languages", ["en"])
+        on, spare = _rules(listed, stock, languages)
+
+    bundled = NerRecognizer(BundledModel())
+    ner_entry = next((e for e in listed.recognizers if e.kind in _NER_NAMES), Entry(name="NER"))
+    models = [bundled, *pipelines.values()]
+    for model in models:
+        model.score_thresholds = ner_entry.score_thresholds or {}
+    built_in = [rule for rule in on if not rule.user_defined]
+    registry = Registry(
+        rules=[*on, *spare],
+        bundled_ner=bundled,
+        ner_by_language=pipelines,
+        ner_enabled=ner_entry.enabled,
+        default_types=_types([*built_in, *(models if ner_entry.enabled else ())]) - ONLY_WHEN_NAMED,
+        context_rules=ContextRules(**_given(files.analyzer.get("context_aware_enhancer") or {})),
+        default_threshold=files.analyzer.get("default_score_threshold"),
+    )
+    if registry.default_threshold == 0:
+        logger.warning("default_score_threshold is 0, so even bare numbers are reported")
+    return _with_default_types(registry, settings)
+
+
+def _rules(
+    listed: RegistryFile, stock: RegistryFile, languages: list[str]
+) -> tuple[list[Recognizer], list[Recognizer]]:
+    """The rules that are on, and those that run only when their type is named.
+
+    As in stock, a file replaces the default list. Our own additions stay unless it disables them.
+    """
+    stock_on = {entry.kind for entry in stock.recognizers if entry.enabled}
+    mentioned = {entry.kind for entry in listed.recognizers}
+    on = [Entry(name=name) for name in OWN_RULES if name not in stock_on | mentioned]
+    spare = [e for e in stock.recognizers if e.kind not in stock_on | mentioned | {*OWN_RULES}]
+    for entry in listed.recognizers:
+        is_ours = entry.kind in OWN_RULES
+        if entry.kind in _NER_NAMES or not listed.allows_country(entry):
+            continue
+        if entry.enabled and (is_ours or entry.is_custom or entry.speaks_any(languages)):
+            on.append(entry)
+        elif is_ours and listed is stock:  # stock ships its German recognizers switched off
+            on.append(entry)
+        elif not is_ours and (entry.enabled or entry.kind not in stock_on):
+            spare.append(entry)
+
+    order = {name: index for index, name in enumerate(OWN_RULES)}
+    on.sort(key=lambda entry: order.get(entry.kind, -1))
+    rules = [entry.build(listed.global_regex_flags) for entry in on]
+    spares = (entry.build(listed.global_regex_flags) for entry in spare if stock_rule(entry.kind))
+    served = _types(rules)
+    return rules, [rule for rule in spares if served.isdisjoint(rule.supported_entities)]
+
+
+def _with_default_types(registry: Registry, settings: Settings) -> Registry:
+    for setting in ("entities", "entity_score_thresholds"):
+        names = [name for name in getattr(settings, setting) if canonical(name) not in registry.types]
+        if names and setting == "entities":
+            raise ConfigurationError(f"PII_ENTITIES: no recognizer finds {', '.join(names)}")
+        if names:  # they may be meant for ad-hoc recognizers
+            logger.warning("PII_ENTITY_SCORE_THRESHOLDS: no recognizer finds %s", ", ".join(names))
+    named = frozenset(map(canonical, settings.entities))
+    return replace(registry, default_types=named) if named else registry
+
+
+def _types(recognizers: list[Recognizer]) -> frozenset[str]:
+    return frozenset(name for recognizer in recognizers for name in recognizer.supported_entities)
+
+
+def _given(fields: dict[str, object]) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value is not None}

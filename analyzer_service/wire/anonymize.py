@@ -1,0 +1,75 @@
+"""The requests of /anonymize and /deanonymize, refused in stock's words where it has any."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from presidio_anonymizer.entities import (
+    InvalidParamError,
+    OperatorConfig,
+    OperatorResult,
+    RecognizerResult,
+)
+
+from analyzer_service.errors import bad_request
+from analyzer_service.settings import OffsetUnit
+from analyzer_service.wire.lenient import Lenient
+from analyzer_service.wire.offsets import Offsets
+
+Entity = TypeVar("Entity", RecognizerResult, OperatorResult)
+_SPAN_FIELDS = {"start": (int,), "end": (int,), "entity_type": (str,), "score": (int, float)}
+_LONGEST_TYPE = 200
+
+
+class AnonymizeOptions(Lenient):
+    merge_entities_with_spaces: bool = True
+    """Neighbours of one type with only spaces between them get one placeholder."""
+    offsets: OffsetUnit | None = None
+    """What `start` and `end` count, in the request and in the reply."""
+
+
+def read_text(body: Mapping[str, Any]) -> str:
+    if not body:
+        raise bad_request("Invalid request json")
+    text = body.get("text", "")
+    if not isinstance(text, str):
+        raise InvalidParamError("Invalid input, text must be a string")
+    return text
+
+
+def read_spans(spans: Any, kind: type[Entity], offsets: Offsets) -> list[Entity]:
+    if spans is None:
+        raise InvalidParamError("Invalid input, request must contain analyzer results")
+    if spans != {} and not (isinstance(spans, list) and all(type(s) is dict for s in spans)):
+        raise InvalidParamError("Invalid input, the results must be a list of objects")
+    return [_read_span(span, kind, offsets) for span in spans]
+
+
+def _read_span(fields: dict[str, Any], kind: type[Entity], offsets: Offsets) -> Entity:
+    for name, types in _SPAN_FIELDS.items():
+        value = fields.get(name)
+        if value is not None and (type(value) not in types or not _is_in_range(value)):
+            raise InvalidParamError(f"Invalid parameter value for '{name}'.")
+    span: Entity = kind.from_json(fields)
+    if span.end > offsets.length:
+        raise InvalidParamError(
+            f"Invalid analyzer result, start: {span.start} and end: {span.end}, "
+            f"while text length is only {offsets.length}."
+        )
+    span.start, span.end = offsets.from_wire(span.start, span.end)
+    return span
+
+
+def _is_in_range(value: str | float) -> bool:
+    return len(value) <= _LONGEST_TYPE if isinstance(value, str) else abs(value) < math.exp(99)
+
+
+def read_operators(operators: Any) -> dict[str, OperatorConfig]:
+    if operators in (None, []):
+        return {}
+    if not isinstance(operators, dict) or not all(type(o) is dict for o in operators.values()):
+        raise InvalidParamError("Invalid input, the operators must be a map of objects")
+    configs = {name: OperatorConfig.from_json(fields) for name, fields in operators.items()}
+    if any(config.operator_name == "custom" for config in configs.values()):
+        raise bad_request("Custom type anonymizer is not supported")
+    return configs
