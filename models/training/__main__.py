@@ -1,6 +1,7 @@
 """Rebuild the bundled model: `python -m models.training DATA`."""
 
 import json
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,11 +18,12 @@ from models.training.corpora import read_corpora, relabelled
 from models.training.evaluate import evaluate
 from models.training.export import export
 from models.training.fillers import build_lexicon
-from models.training.fit import fit
-from models.training.mixture import Mixture
+from models.training.fit import Schedule, fit
+from models.training.mixture import Diet, Mixture
 from models.training.network import Network
 from models.training.pretrained import pretrained_pieces
 
+DIET = Diet(nameless=1, refilled=0.7, generated_per_language=9000, code_examples=1200)
 SAMPLE_BATCHES = 20  # for the int8 scales
 
 _Folder = click.Path(file_okay=False, path_type=Path)
@@ -39,17 +41,19 @@ def main(data: Path, out: Path, work: Path, epochs: int, hold_out: tuple[str, ..
         folder.mkdir(parents=True, exist_ok=True)
     corpora = [relabelled(c) for c in read_corpora(data, "train") if c.name not in hold_out]
     mixture = Mixture(data, corpora)
-    sample = mixture.epoch(0)
+    sample = mixture.epoch(0, DIET)
     vocabulary, embeddings = pretrained_pieces(example.text for example in sample)
     featurize = Featurizer(vocabulary, build_lexicon(data))
 
     torch.manual_seed(0)
-    network = Network(torch.from_numpy(embeddings))
-    fit(network, featurize, mixture.epoch, epochs, work / "tagger.pt")
+    network = Network(embeddings)
+    schedule = Schedule(epochs, learning_rate=2e-3, batch_characters=10_000)
+    fit(network, featurize, partial(mixture.epoch, diet=DIET), schedule, work / "tagger.pt")
 
     vocabulary.save(out)
     featurize.lexicon.save(out)
-    batches = (make_batch(group, featurize) for group in islice(grouped(sample), SAMPLE_BATCHES))
+    groups = islice(grouped(sample, schedule.batch_characters), SAMPLE_BATCHES)
+    batches = (make_batch(group, featurize) for group in groups)
     export(network, batches, out / "tagger.onnx")
 
     dev = read_corpora(data, "dev")
