@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FilePath, PositiveInt
 
+from analyzer_service.cores import available_cores
 from analyzer_service.engine.language import LANGUAGE_PATTERN
 
 # Presidio's containers read these without a prefix, and so do we.
@@ -12,6 +13,7 @@ STOCK_NAMES = (
     *("port", "workers", "log_level", "regex_timeout_seconds"),
     *("analyzer_conf_file", "nlp_conf_file", "recognizer_registry_conf_file"),
 )
+MAX_TIMEOUT_MS = 90_000
 
 
 def _as_list(value: Any) -> Any:
@@ -35,6 +37,7 @@ Score = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
 OffsetUnit = Literal["codepoints", "utf8", "utf16"]
+OnUnscanned = Literal["withhold", "rules_only", "fail"]
 LogLevel = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
@@ -45,8 +48,10 @@ class Settings(BaseModel):
     """The address to listen on."""
     port: int = Field(default=3000, ge=1, le=65535)
     """The port to listen on."""
-    workers: PositiveInt = 1
-    """Server processes."""
+    cores: PositiveInt = Field(default_factory=available_cores)
+    """The cores to use. By default the container's CPU limit, or up to 4 without one."""
+    workers: PositiveInt | None = None
+    """Server processes. By default one for each core."""
     log_level: Annotated[LogLevel, BeforeValidator(lambda level: str(level).upper())] = "INFO"
     """The least level that is logged."""
 
@@ -62,6 +67,10 @@ class Settings(BaseModel):
     """Thresholds by type, such as `PERSON=0.5,URL=0.9`."""
     mandate: bool = False
     """Always scan people and places, and let no request mask less than these settings do."""
+    de_recognizers: bool = True
+    """Whether the seven German ID types are on."""
+    strict_tables: bool = False
+    """Also mask a valid Steuer-ID that stands alone in a column of numbers."""
     offsets: OffsetUnit = "codepoints"
     """What offsets count when a request does not say."""
 
@@ -75,6 +84,19 @@ class Settings(BaseModel):
     """The floor for DATE_TIME."""
     floor_default: Score = 0.7
     """The floor for every other type."""
+
+    timeout_ms: int = Field(default=25_000, ge=1, le=MAX_TIMEOUT_MS)
+    """The time that a scan may take, waiting included."""
+    on_unscanned: OnUnscanned = "withhold"
+    """For text that was not read in time: `withhold`, `rules_only` or `fail`."""
+    max_queue: int = Field(default=64, ge=1, le=1000)
+    """The most scans that one process has running or waiting."""
+    cache_bytes: int = Field(default=16 * 1024 * 1024, ge=0)
+    """The size of each process's cache. 0 turns it off."""
+    cache_seconds: PositiveInt = 3600
+    """How long the cache keeps a result."""
+    client_timeout_seconds: float = Field(default=20, gt=0, le=3600)
+    """The time that a client has to send its request."""
 
     max_body_bytes: PositiveInt = 16 * 1024 * 1024
     """The largest request body."""

@@ -25,6 +25,7 @@ class Rank(IntEnum):
     EMAIL = auto()
     CHECKSUM = auto()
     SECRET = auto()
+    WITHHELD = auto()
 
 
 @dataclass(frozen=True)

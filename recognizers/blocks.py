@@ -20,6 +20,10 @@ class Block(NamedTuple):
     offset: int  # where `text`, which includes the margins, starts
     text: str
 
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
 
 def split_blocks(text: str) -> Iterator[Block]:
     start = 0

@@ -1,10 +1,14 @@
 """Names, places and organisations, from a back end in `models`."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from models.entities import Backend, NamedEntity
 from recognizers.base import Finding, Rank, Reason, Recognizer, Scan
 from recognizers.blocks import Block, split_blocks
+from recognizers.document import BARRIER, Document
+
+_BARRIERS = re.compile(f"{BARRIER}+")
 
 
 class NerRecognizer(Recognizer):
@@ -17,9 +21,12 @@ class NerRecognizer(Recognizer):
         self.backend = backend
 
     def find(self, scan: Scan) -> Iterator[Finding]:
-        for block in split_blocks(scan.document.prose):
+        for block in self.blocks(scan.document):
             entities = self.backend.find(block.text, self.supported_language == "de")
             yield from self.findings(block, entities)
+
+    def blocks(self, document: Document) -> Iterator[Block]:
+        return split_blocks(_BARRIERS.sub(lambda run: "|".ljust(len(run[0])), document.prose))
 
     def findings(self, block: Block, entities: Iterable[NamedEntity]) -> Iterator[Finding]:
         for entity_type, start, end, score, probability in entities:

@@ -1,10 +1,10 @@
 """The score that a finding needs in order to be reported."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from models.entities import LOCATION, PERSON
-from recognizers.base import Recognizer
+from recognizers.base import Finding, Recognizer
 
 NAME_TYPES = (PERSON, LOCATION)
 
@@ -20,6 +20,13 @@ class Floors:
     otherwise: float
     name_cap: float = 1
     ceiling: "Floors | None" = None  # under an operator's mandate, the operator's own floors
+    _known: dict[tuple[str, Recognizer], float] = field(default_factory=dict, init=False)
+
+    def are_cleared_by(self, finding: Finding) -> bool:
+        key = finding.entity_type, finding.recognizer
+        if key not in self._known:
+            self._known[key] = self.of(*key)
+        return finding.score >= self._known[key]
 
     def of(self, entity_type: str, recognizer: Recognizer) -> float:
         own = recognizer.score_thresholds

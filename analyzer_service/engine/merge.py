@@ -1,14 +1,15 @@
-"""Make spans safe to replace: none overlaps another, and none takes a line break with it."""
+"""Make spans safe to replace: none overlaps another, and none takes a line or cell break with it."""
 
 import re
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from recognizers.base import Finding
+from recognizers.document import BARRIER, Document
 
 _MAY_SPAN_LINES = {"PRIVATE_KEY"}
-_BREAK = re.compile(r"[\n\t]")
-_UNBROKEN = re.compile(r"\S(?:[^\n\t]*\S)?")
+_BREAK = re.compile(rf"[\n\t{BARRIER}]")
+_UNBROKEN = re.compile(rf"\S(?:[^\n\t{BARRIER}]*\S)?")
 
 
 def precedence(finding: Finding) -> tuple[int, float, int]:
@@ -36,9 +37,9 @@ def _union(group: list[Finding], end: int) -> Finding:
     return max(group, key=precedence)._replace(start=group[0].start, end=end, score=score)
 
 
-def split_at_breaks(text: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+def split_at_breaks(document: Document, findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
-        start, end = finding.start, finding.end
+        text, start, end = document.prose, finding.start, finding.end
         if finding.entity_type in _MAY_SPAN_LINES or not _BREAK.search(text, start, end):
             yield finding
         else:

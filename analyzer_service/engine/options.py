@@ -1,10 +1,10 @@
 """What a caller may ask of a scan. Whatever it leaves out comes from the settings."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from analyzer_service.settings import Language
+from analyzer_service.settings import Language, OnUnscanned
 from analyzer_service.wire.ad_hoc import AdHocRecognizers
 from analyzer_service.wire.lenient import Lenient, Safest, Text
 
@@ -12,6 +12,8 @@ Threshold = Annotated[float, Field(le=1, allow_inf_nan=False)]
 
 
 class ScanOptions(Lenient):
+    THRESHOLD_REPLACES_FLOORS: ClassVar[bool] = True  # if not, only the default floor
+
     language: Annotated[Language | None, Safest("auto")] = None
     """`auto`, a code such as `de`, or a locale such as `de_AT`."""
     entities: list[Text] = []
@@ -31,5 +33,13 @@ class ScanOptions(Lenient):
     """For an allow list of regexes."""
     ad_hoc_recognizers: AdHocRecognizers = []
     """Patterns and deny lists for this request alone."""
+    de_recognizers: Annotated[bool | None, Safest(True)] = None
+    """False turns the German ID types off. True adds them to any `entities` list."""
+    strict_tables: Annotated[bool | None, Safest(True)] = None
+    """Also mask a valid Steuer-ID that stands alone in a column of numbers."""
+    timeout_ms: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    """The time that the scan may take, waiting included. At most 90,000."""
+    on_unscanned: Annotated[OnUnscanned | None, Safest("withhold")] = None
+    """What becomes of text that was not read in time."""
     correlation_id: Text | None = None
     """Logged with the request."""

@@ -27,6 +27,14 @@ class Registry:
         return [*self.rules, *(models if self.ner_enabled else ())]
 
     @cached_property
+    def built_in_rules(self) -> list[Recognizer]:
+        return [rule for rule in self.rules if not rule.user_defined]
+
+    @cached_property
+    def user_rules(self) -> list[Recognizer]:
+        return [rule for rule in self.rules if rule.user_defined]
+
+    @cached_property
     def types(self) -> frozenset[str]:
         return frozenset(name for r in self.recognizers for name in r.supported_entities)
 

@@ -1,7 +1,7 @@
 """Put the registry together from our rules, stock's list and the operator's files."""
 
 import logging
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
 
 import presidio_analyzer
@@ -51,7 +51,8 @@ def load_registry(settings: Settings) -> Registry:
     )
     if registry.default_threshold == 0:
         logger.warning("default_score_threshold is 0, so even bare numbers are reported")
-    return _with_default_types(registry, settings)
+    _check_types(settings, registry)
+    return registry
 
 
 def _rules(
@@ -84,15 +85,14 @@ def _rules(
     return rules, [rule for rule in spares if served.isdisjoint(rule.supported_entities)]
 
 
-def _with_default_types(registry: Registry, settings: Settings) -> Registry:
-    for setting in ("entities", "entity_score_thresholds"):
-        names = [name for name in getattr(settings, setting) if canonical(name) not in registry.types]
-        if names and setting == "entities":
-            raise ConfigurationError(f"PII_ENTITIES: no recognizer finds {', '.join(names)}")
-        if names:  # they may be meant for ad-hoc recognizers
-            logger.warning("PII_ENTITY_SCORE_THRESHOLDS: no recognizer finds %s", ", ".join(names))
-    named = frozenset(map(canonical, settings.entities))
-    return replace(registry, default_types=named) if named else registry
+def _check_types(settings: Settings, registry: Registry) -> None:
+    def unknown(names: Iterable[str]) -> str:
+        return ", ".join(n for n in names if registry.types.isdisjoint((n, canonical(n))))
+
+    if names := unknown(settings.entities):
+        raise ConfigurationError(f"PII_ENTITIES: no recognizer finds {names}")
+    if names := unknown(settings.entity_score_thresholds):  # may be meant for ad-hoc recognizers
+        logger.warning("PII_ENTITY_SCORE_THRESHOLDS: no recognizer finds %s", names)
 
 
 def _types(recognizers: list[Recognizer]) -> frozenset[str]:

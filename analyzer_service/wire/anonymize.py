@@ -10,7 +10,9 @@ from presidio_anonymizer.entities import (
     OperatorResult,
     RecognizerResult,
 )
+from typing_extensions import TypedDict
 
+from analyzer_service.anonymizer import Rewritten
 from analyzer_service.errors import bad_request
 from analyzer_service.settings import OffsetUnit
 from analyzer_service.wire.lenient import Lenient
@@ -26,6 +28,37 @@ class AnonymizeOptions(Lenient):
     """Neighbours of one type with only spaces between them get one placeholder."""
     offsets: OffsetUnit | None = None
     """What `start` and `end` count, in the request and in the reply."""
+
+
+class Item(TypedDict):
+    start: int
+    end: int
+    entity_type: str
+    text: str
+    operator: str
+    score: float | None
+
+
+class Reply(TypedDict):
+    text: str
+    items: list[Item]
+
+
+def reply(rewritten: Rewritten, unit: OffsetUnit) -> Reply:
+    offsets = Offsets(rewritten.text, unit)
+    items = [
+        Item(
+            start=start,
+            end=end,
+            entity_type=item.entity_type,
+            text=item.text,
+            operator=item.operator,
+            score=item.score,
+        )
+        for item in rewritten.items
+        for start, end in [offsets.to_wire(item.start, item.end)]
+    ]
+    return Reply(text=rewritten.text, items=items)
 
 
 def read_text(body: Mapping[str, Any]) -> str:

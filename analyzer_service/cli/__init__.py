@@ -1,0 +1,11 @@
+"""The `pii-sidecar` command. Each subcommand imports what is slow only when it runs."""
+
+import click
+
+from analyzer_service.cli.serve import serve
+
+
+@click.group(commands=[serve], context_settings={"show_default": True, "max_content_width": 100})
+@click.version_option(package_name="pii-sidecar")
+def main() -> None:
+    """Find and mask personal data in German and English text."""

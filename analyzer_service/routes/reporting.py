@@ -1,0 +1,53 @@
+"""After every request: its notes become headers and a log line."""
+
+import logging
+import time
+
+from flask import Blueprint, Response, g, request
+
+from analyzer_service.engine.notes import Notes
+from analyzer_service.routes.context import notes
+
+routes = Blueprint("reporting", __name__)
+logger = logging.getLogger(__name__)
+
+_LONGEST_ID = 128
+
+
+@routes.before_app_request
+def start_clock() -> None:
+    g.began = time.monotonic()
+
+
+@routes.after_app_request
+def report(response: Response) -> Response:
+    own = notes()
+    response.headers.update(_headers(own))
+    if request.blueprint != "operations":
+        route = request.url_rule.rule if request.url_rule else "unknown"
+        _log(route, response.status_code, time.monotonic() - g.began, own)
+    return response
+
+
+def _headers(own: Notes) -> dict[str, str]:
+    headers = {}
+    if own.warnings:
+        headers["X-PII-Warning"] = "; ".join(sorted(own.warnings))
+    if own.floor_forced_by_mandate:
+        headers["X-PII-Floor-Forced-By-Mandate"] = "true"
+    if own.floor_off_by_language is not None:
+        headers["X-PII-Floor-Off-By-Language"] = str(own.floor_off_by_language)
+    return headers
+
+
+def _log(route: str, status: int, seconds: float, own: Notes) -> None:
+    correlation_id = own.correlation_id or request.headers.get("X-Correlation-ID", "")
+    details = {
+        "correlation_id": correlation_id[:_LONGEST_ID],
+        "characters": own.characters,
+        "spans": dict(own.spans),
+        "warnings": sorted(own.warnings),
+    }
+    fields = {"route": route, "status": status, "ms": round(seconds * 1000, 1)}
+    fields |= {name: value for name, value in details.items() if value}
+    logger.info("Request", extra={"fields": fields})

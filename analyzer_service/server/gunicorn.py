@@ -1,0 +1,63 @@
+"""Run the app on gunicorn, configured by our settings alone."""
+
+import gc
+import logging
+import sys
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from analyzer_service.server.worker import Worker
+from analyzer_service.settings import MAX_TIMEOUT_MS, Settings
+
+# For probes, refusals and slow clients, while the queue is full. They start on demand.
+SPARE_THREADS = 192
+KEEP_ALIVE_SECONDS = 75  # longer than clients keep an idle connection, so that they close first
+SWITCH_SECONDS = 0.001  # how long a busy thread may keep a waiting one from the interpreter
+
+
+class _RootLogger(Logger):
+    def setup(self, cfg: Any) -> None:
+        self.error_log.propagate = True
+        self.error_log.setLevel(max(logging.INFO, logging.root.level))  # DEBUG quotes requests
+
+
+class Server(BaseApplication):
+    def __init__(self, app: Flask, settings: Settings) -> None:
+        self._app = app
+        self._settings = settings
+        super().__init__()
+
+    def load_config(self) -> None:
+        settings = self._settings
+        options = {
+            "bind": [_address(settings.host, settings.port)],
+            "workers": settings.workers or settings.cores,
+            "worker_class": Worker,
+            "threads": settings.max_queue + SPARE_THREADS,
+            "worker_connections": settings.max_queue + SPARE_THREADS + 1000,
+            "keepalive": KEEP_ALIVE_SECONDS,
+            "timeout": MAX_TIMEOUT_MS // 1000,
+            "graceful_timeout": MAX_TIMEOUT_MS // 1000 + 5,
+            "logger_class": _RootLogger,
+            "control_socket_disable": True,
+            "worker_tmp_dir": "/dev/shm" if sys.platform == "linux" else None,
+            "proc_name": "pii-sidecar",
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+        Worker.client_seconds = settings.client_timeout_seconds
+
+    def load(self) -> Flask:
+        return self._app
+
+    def run(self) -> None:
+        sys.setswitchinterval(SWITCH_SECONDS)
+        gc.freeze()  # the collector would touch every object, and so unshare the workers' memory
+        super().run()
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
