@@ -81,7 +81,9 @@ class Anonymizer:
             start = written + len(parts[-2])
             position, written = span.end, start + len(new)
             operator = config.operator_name
-            items.append(OperatorResult(start, written, span.entity_type, new, operator, span.score))
+            items.append(
+                OperatorResult(start, written, span.entity_type, new, operator, span.score)
+            )
         return Rewritten("".join([*parts, text[position:]]), items[::-1])
 
     def _operate(self, value: str, kind: str, config: OperatorConfig, way: OperatorType) -> str:
@@ -97,7 +99,9 @@ class Anonymizer:
         except ValueError:
             if way is OperatorType.Anonymize:
                 raise InvalidParamError(f"Invalid input, {name} needs valid Unicode") from None
-            raise InvalidParamError("Invalid input, an item does not decrypt with the key") from None
+            raise InvalidParamError(
+                "Invalid input, an item does not decrypt with the key"
+            ) from None
 
 
 def _check(operator: str, parameters: Mapping[str, Any]) -> None:

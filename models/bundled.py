@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
+from models import WEIGHTS
 from models.calibration import load_calibration
 from models.entities import LABELS, NamedEntity
 from models.spans import entities_of_type, type_probabilities
 from models.tagger import Tagger
 from models.words import split_words
-
-WEIGHTS = Path(__file__).with_name("weights")
 
 
 class BundledModel:

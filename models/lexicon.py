@@ -1,14 +1,28 @@
-"""Which lists of names and places hold a word. A hint for the model, never a verdict."""
+"""Which lists of names and places hold a word. A hint, never a verdict."""
 
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntFlag, auto
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-LIST_COUNT = 6
+from models import WEIGHTS
+
+
+class Listed(IntFlag):
+    COMMON_GIVEN_NAME = auto()
+    GIVEN_NAME_ABROAD = auto()
+    COMMON_SURNAME = auto()
+    US_SURNAME = auto()
+    GERMAN_OR_LARGE_TOWN = auto()
+    TOWN = auto()
+
+
+LIST_COUNT = len(Listed)
 
 
 def _hashes(words: Iterable[str]) -> NDArray[np.uint32]:
@@ -24,6 +38,7 @@ class Lexicon:
 
     @classmethod
     def build(cls, lists: Sequence[Iterable[str]]) -> "Lexicon":
+        """The lists come in the order of `Listed`."""
         hashed = [_hashes(words) for words in lists]
         hashes = np.unique(np.concatenate(hashed))
         flags = np.zeros(len(hashes), dtype=np.uint8)
@@ -44,3 +59,8 @@ class Lexicon:
         hashes = _hashes(words)
         places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
         return np.where(self.hashes[places] == hashes, self.flags[places], 0)
+
+
+@cache
+def bundled_lexicon() -> Lexicon:
+    return Lexicon.load(WEIGHTS)

@@ -28,7 +28,9 @@ class SpacyPipeline:
         # Without a memory zone, spaCy keeps every word that it has seen. Zones cannot overlap.
         with self._lock, self._nlp.memory_zone():
             return [
-                NamedEntity(kind, span.start_char, span.end_char, SCORE * self._factors.get(kind, 1))
+                NamedEntity(
+                    kind, span.start_char, span.end_char, SCORE * self._factors.get(kind, 1)
+                )
                 for span in self._nlp(text).ents
                 if (kind := self._type_of_label.get(span.label_))
             ]

@@ -118,7 +118,8 @@ class Recognizer(LocalRecognizer, ABC):
         """The score rises if a context word stands near the span, or came with the request."""
         score, rules = reason.score, scan.context_rules
         label = score < 1 and (
-            labels.near(scan.document.prose, *span, rules) or labels.among(scan.context)
+            labels.near(scan.document.prose, *span, rules)
+            or labels.among((*scan.context, scan.document.header_above(span[0])))
         )
         if label:
             score = max(rules.boosted(score), 0 if self.user_defined else CLEARS_FLOOR)

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from spacy.lang.de.stop_words import STOP_WORDS as GERMAN_STOP_WORDS
 from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
 
+from recognizers.boundaries import BARRIER, WORD_END, WORD_START
+
 _STOP_WORDS = GERMAN_STOP_WORDS | ENGLISH_STOP_WORDS
 _WORD = re.compile(r"[^\W_]+")
 _CHARACTERS_PER_WORD = 24
 _LONG_NUMBER = re.compile(r"\d{4}")
 _SHORT_LABEL = 4
 _ENDING = r"(?:s?(?:nummer|nr|number|num|no|adresse)[ns]?|e?[ns])?"
-_CASE_CHANGE = r"(?-i:(?<=[a-z])(?=[A-Z]))"
-_WORD_START = rf"(?:(?<![^\W\d_])|{_CASE_CHANGE})"
-_WORD_END = rf"(?:(?![^\W\d_])|{_CASE_CHANGE})"
 
 
 @dataclass(frozen=True)
@@ -52,11 +51,11 @@ class Labels:
         "Kontostand" is no account, and "public" is no "lic".
         """
         stems = "|".join(
-            (_WORD_START if len(word) <= _SHORT_LABEL else "") + r"[\W_]{0,2}".join(parts)
+            (WORD_START if len(word) <= _SHORT_LABEL else "") + r"[\W_]{0,2}".join(parts)
             for word in words
             if (parts := _WORD.findall(word))
         )
-        return cls([f"(?:{stems}){_ENDING}{_WORD_END}"] if stems else [])
+        return cls([f"(?:{stems}){_ENDING}{WORD_END}"] if stems else [])
 
     def among(self, words: Iterable[str]) -> str | None:
         return next((hit[0].lower() for word in words if (hit := self._pattern.search(word))), None)
@@ -77,6 +76,8 @@ class Labels:
 
 def _reaches(gap: str, count: int) -> bool:
     """A label carries through a list of numbers, but not past a number into a new phrase."""
+    if BARRIER in gap:
+        return False
     words = [word for word in _WORD.findall(gap.lower()) if word not in _STOP_WORDS]
     if any(map(_LONG_NUMBER.search, words)) and words[-1].isalpha():
         return False

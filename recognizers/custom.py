@@ -20,7 +20,9 @@ class UserPattern(NamedTuple):
     def deny_list(cls, terms: Sequence[str], score: float) -> "UserPattern":
         spellings = {spelling for term in terms for spelling in (term, clean(term))}
         longest_first = sorted(spellings, key=lambda term: (-len(term), term))
-        return cls("deny_list", rf"(?<!\w)(?:{'|'.join(map(regex.escape, longest_first))})(?!\w)", score)
+        return cls(
+            "deny_list", rf"(?<!\w)(?:{'|'.join(map(regex.escape, longest_first))})(?!\w)", score
+        )
 
 
 class CustomRecognizer(Recognizer):

@@ -1,9 +1,73 @@
-"""A text as the recognizers read it."""
+"""A text as the recognizers read it: cleaned, and with its tables found."""
 
+import io
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, TypeVar
+
+from recognizers.boundaries import BARRIER
 from recognizers.clean_text import CleanText
+from recognizers.german_ids.tax_id import TAX_ID
+from recognizers.tables.cells import is_plain_number
+from recognizers.tables.columns import JudgedTable
+from recognizers.tables.find import find_tables
+from recognizers.tables.rows import width
+
+T = TypeVar("T")
+_JSON_STRING_END = re.compile(r'(?<=[^"])"\s*(?:[}\]]|, ?"\w|,?$(?<!\w"))')
 
 
 class Document(CleanText):
-    @property
+    def __init__(self, original: str, strict_tables: bool = False) -> None:
+        super().__init__(original)
+        self.strict_tables = strict_tables
+        self._results: dict[object, Any] = {}
+
+    def once(self, compute: Callable[["Document"], T]) -> T:
+        """For work that several recognizers share."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: T = self._results[compute]
+        return result
+
+    @cached_property
+    def tables(self) -> list[JudgedTable]:
+        return find_tables(self.text)
+
+    @cached_property
     def prose(self) -> str:
-        return self.text
+        """The text, with barriers in place of the tables' delimiters and preserved numbers."""
+        if not self.tables:
+            return self.text
+        prose = io.StringIO(self.text, newline="")
+        for table in self.tables:
+            for start, length in self._hidden(table):
+                prose.seek(start)
+                prose.write(BARRIER * length)
+        return prose.getvalue()
+
+    def cells_masked_as(self, entity_type: str) -> Iterator[tuple[int, int]]:
+        for table in self.tables:
+            for column in table.all_columns:
+                for _, start, value in (
+                    column.cells() if column.verdict.masked_as == entity_type else ()
+                ):
+                    # Where the table is a JSON string, the rest of the JSON follows its last cell.
+                    yield start, start + len(_JSON_STRING_END.split(value, 1)[0])
+
+    def header_above(self, position: int) -> str:
+        """The header of the column in which the position lies, if there is one."""
+        place = bisect_right(self.tables, position, key=lambda table: table.layout.span[0])
+        return self.tables[place - 1].header_above(position) if place else ""
+
+    def _hidden(self, table: JudgedTable) -> Iterator[tuple[int, int]]:
+        for row in table.layout.rows:
+            yield from ((delimiter, 1) for delimiter in row[1:-1])
+        for column in table.columns:
+            for row, start, value in column.cells() if column.verdict.preserved else ():
+                # A cell too many has shifted the others, so this one may be another column's.
+                is_strict = self.strict_tables or width(row) > table.layout.width
+                if is_plain_number(value) and not (is_strict and TAX_ID.fills(value)):
+                    yield start, len(value)

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from models.entities import Backend, NamedEntity
 from recognizers.base import Finding, Rank, Reason, Recognizer, Scan
 from recognizers.blocks import Block, split_blocks
-from recognizers.document import BARRIER, Document
+from recognizers.boundaries import BARRIER
+from recognizers.document import Document
 
 _BARRIERS = re.compile(f"{BARRIER}+")
 

@@ -9,12 +9,6 @@ from typing import ClassVar
 from recognizers.base import Finding, Reason, Recognizer, Scan
 from recognizers.context import Labels
 
-# No letter or digit may touch a value. Unlike with \b, an underscore may.
-START, END = r"(?<![^\W_])", r"(?![^\W_])"
-# Nor may a number be part of a decimal number, a version or a hyphenated code.
-NUMBER_START = rf"{START}(?<!\d[.-])(?<!\b0,)(?<!\+)"
-NUMBER_END = rf"{END}(?![.-]\d)(?!,\d\d?(?![\d,]))"
-
 # Scores. With a label, each of them clears the floor.
 PROVEN, USUAL, PLAUSIBLE, BARE = 1.0, 0.85, 0.4, 0.05
 
@@ -68,17 +62,13 @@ class Rule(Recognizer):
     FORMS: ClassVar[Sequence[Form]]  # best first
     CONTEXT: ClassVar[Sequence[str]] = ()
 
-    def __init__(
-        self,
-        supported_language: str = "en",
-        name: str | None = None,
-        supported_entity: str | None = None,
-        context: Sequence[str] = (),
-    ) -> None:
-        """`context` adds to the rule's own words."""
-        super().__init__([supported_entity or self.ENTITY], name or self.NAME, supported_language)
+    def __init__(self, supported_language: str = "en") -> None:
+        super().__init__([self.ENTITY], self.NAME, supported_language)
         self._clue = re.compile(self.CLUE)
-        self._labels = Labels.as_words(dict.fromkeys([*self.CONTEXT, *context]))
+        self._labels = Labels.as_words(self.CONTEXT)
+
+    def add_context(self, words: Sequence[str]) -> None:
+        self._labels = Labels.as_words(dict.fromkeys([*self.CONTEXT, *words]))
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         text, entity_type = scan.document.prose, self.supported_entities[0]
@@ -91,10 +81,16 @@ class Rule(Recognizer):
                         yield self._scored(entity_type, span, form.reason, self._labels, scan)
 
     def _lines_with_clue(self, text: str) -> Iterator[tuple[int, int]]:
-        end = 0
+        """Neighbouring lines come as one stretch."""
+        start = end = 0
         while clue := self._clue.search(text, end):
-            start = text.rfind("\n", 0, clue.start()) + 1
+            line_start = text.rfind("\n", 0, clue.start()) + 1
+            if line_start > end + 1:
+                if end:
+                    yield start, end
+                start = line_start
             end = text.find("\n", clue.end())
             if end < 0:
                 end = len(text)
+        if end:
             yield start, end

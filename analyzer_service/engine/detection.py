@@ -103,7 +103,9 @@ class Detector:
 
         attempted, clock = set(), time.monotonic()
         jobs = (blocks[index] for index in missing if self.admitted)
-        for index, result in zip(missing, self.scheduler.map(read, jobs, self.budget), strict=False):
+        for index, result in zip(
+            missing, self.scheduler.map(read, jobs, self.budget), strict=False
+        ):
             results[index] = result
             attempted.add(index)
             previous, clock = clock, time.monotonic()
@@ -114,7 +116,9 @@ class Detector:
             if entities is not None:
                 detection.findings += ner.findings(block, entities)
                 continue
-            gap = Gap(block.start, block.end, "unavailable" if index in attempted else stopped, True)
+            gap = Gap(
+                block.start, block.end, "unavailable" if index in attempted else stopped, True
+            )
             if detection.gaps and detection.gaps[-1][1:3] == (gap.start, gap.cause):
                 gap = gap._replace(start=detection.gaps.pop().start)
             detection.gaps.append(gap)

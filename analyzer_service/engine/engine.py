@@ -77,7 +77,9 @@ class Engine:
         if policy.german_floors and notes.floor_off_by_language is not None:
             notes.floor_off_by_language += _added_by(policy.german_floors, scan, detection, policy)
 
-        withheld = [g for g in detection.gaps if policy.on_unscanned == "withhold" or not g.rules_ran]
+        withheld = [
+            g for g in detection.gaps if policy.on_unscanned == "withhold" or not g.rules_ran
+        ]
         if withheld:
             disjoint = list(merged([*disjoint, *map(_WITHHELD.over, withheld)]))
         known = self.registry.types

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from recognizers.base import Finding
-from recognizers.document import BARRIER, Document
+from recognizers.boundaries import BARRIER
+from recognizers.document import Document
 
 _MAY_SPAN_LINES = {"PRIVATE_KEY"}
 _BREAK = re.compile(rf"[\n\t{BARRIER}]")

@@ -10,8 +10,8 @@ from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.settings import Settings
 from recognizers.base import Finding, Recognizer
+from recognizers.german_ids import GERMAN_TYPES
 from recognizers.ner import NerRecognizer
-from recognizers.rules import GERMAN_TYPES
 from recognizers.user_regex import BadRegexError
 
 
@@ -58,7 +58,9 @@ def select(
 
     ner = registry.ner_for(language)
     reads_names = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
-    rules = [r for r in registry.built_in_rules if not names.keys().isdisjoint(r.supported_entities)]
+    rules = [
+        r for r in registry.built_in_rules if not names.keys().isdisjoint(r.supported_entities)
+    ]
     return Selection(names, rules, user_rules, ner if reads_names else None)
 
 

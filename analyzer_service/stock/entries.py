@@ -9,11 +9,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from analyzer_service.settings import Score
 from analyzer_service.wire.ad_hoc import RecognizerDefinition
 from recognizers.base import Recognizer
+from recognizers.rule import Rule
 from recognizers.rules import RULES
 from recognizers.stock import StockRecognizer
 from recognizers.user_regex import DEFAULT_FLAGS, BadRegexError
-
-OWN_RULES = {rule.NAME: rule for rule in RULES}
 
 
 def _shorthand_for(field: str) -> BeforeValidator:
@@ -44,7 +43,9 @@ class Entry(BaseModel):
 
     @property
     def is_custom(self) -> bool:
-        return self.type == "custom" or bool({"patterns", "deny_list"} & {*(self.model_extra or ())})
+        return self.type == "custom" or bool(
+            {"patterns", "deny_list"} & {*(self.model_extra or ())}
+        )
 
     @property
     def context_words(self) -> list[str]:
@@ -68,9 +69,13 @@ class Entry(BaseModel):
             raise ValueError(f"a regex of {self.name} {error}") from None
 
     def _predefined(self) -> Recognizer:
-        if rule := OWN_RULES.get(self.kind):
-            context = self.context_words
-            return rule(name=self.name, supported_entity=self.supported_entity, context=context)
+        if self.kind in RULES:
+            rule = RULES[self.kind]()
+            rule.name = self.name
+            if isinstance(rule, Rule):
+                rule.supported_entities = [self.supported_entity or rule.ENTITY]
+                rule.add_context(self.context_words)
+            return rule
         stock_class = stock_rule(self.kind)
         if stock_class is None:
             raise ValueError(f"{self.kind} is no recognizer that runs here")

@@ -25,7 +25,9 @@ def read_stock_files(settings: Settings) -> StockFiles:
     """As in stock, sections of the analyzer file override the other two files."""
     with blaming("ANALYZER_CONF_FILE"):
         analyzer = read_yaml(settings.analyzer_conf_file) or {}
-        nlp, registry = (analyzer.pop(k, None) for k in ("nlp_configuration", "recognizer_registry"))
+        nlp, registry = (
+            analyzer.pop(k, None) for k in ("nlp_configuration", "recognizer_registry")
+        )
         ConfigurationValidator.validate_analyzer_configuration(analyzer)
     with blaming("NLP_CONF_FILE"):
         nlp = nlp or read_yaml(settings.nlp_conf_file)

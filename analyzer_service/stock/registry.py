@@ -9,13 +9,14 @@ import presidio_analyzer
 from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.errors import ConfigurationError
 from analyzer_service.settings import Settings
-from analyzer_service.stock.entries import OWN_RULES, Entry, RegistryFile, stock_rule
+from analyzer_service.stock.entries import Entry, RegistryFile, stock_rule
 from analyzer_service.stock.files import blaming, read_stock_files, read_yaml
 from analyzer_service.stock.nlp import load_pipelines
 from models.bundled import BundledModel
 from recognizers.base import Recognizer
 from recognizers.context import ContextRules
 from recognizers.ner import NerRecognizer
+from recognizers.rules import RULES
 
 ONLY_WHEN_NAMED = frozenset({"ORGANIZATION", "NRP", "UUID"})
 _STOCK_LIST = Path(presidio_analyzer.__file__).parent / "conf" / "default_recognizers.yaml"
@@ -64,20 +65,20 @@ def _rules(
     """
     stock_on = {entry.kind for entry in stock.recognizers if entry.enabled}
     mentioned = {entry.kind for entry in listed.recognizers}
-    on = [Entry(name=name) for name in OWN_RULES if name not in stock_on | mentioned]
-    spare = [e for e in stock.recognizers if e.kind not in stock_on | mentioned | {*OWN_RULES}]
+    on = [Entry(name=name) for name in RULES if name not in stock_on | mentioned]
+    spare = [e for e in stock.recognizers if e.kind not in stock_on | mentioned | {*RULES}]
     for entry in listed.recognizers:
-        is_ours = entry.kind in OWN_RULES
+        is_ours = entry.kind in RULES
         if entry.kind in _NER_NAMES or not listed.allows_country(entry):
             continue
-        if entry.enabled and (is_ours or entry.is_custom or entry.speaks_any(languages)):
-            on.append(entry)
-        elif is_ours and listed is stock:  # stock ships its German recognizers switched off
+        if (entry.enabled and (is_ours or entry.is_custom or entry.speaks_any(languages))) or (
+            is_ours and listed is stock
+        ):
             on.append(entry)
         elif not is_ours and (entry.enabled or entry.kind not in stock_on):
             spare.append(entry)
 
-    order = {name: index for index, name in enumerate(OWN_RULES)}
+    order = {name: index for index, name in enumerate(RULES)}
     on.sort(key=lambda entry: order.get(entry.kind, -1))
     rules = [entry.build(listed.global_regex_flags) for entry in on]
     spares = (entry.build(listed.global_regex_flags) for entry in spare if stock_rule(entry.kind))

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 import torch
 
-from models.bundled import WEIGHTS, BundledModel
+from models import WEIGHTS
+from models.bundled import BundledModel
 from models.calibration import save_calibration
 from models.features import Featurizer
 from models.tagger import Tagger

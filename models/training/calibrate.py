@@ -34,7 +34,9 @@ def calibrate(tagger: Tagger, corpora: list[Corpus]) -> Calibration:
     # Gateways label German text `en` too, so the other floor is fitted on both languages.
     groups = {"german": [s for s in scored if s.corpus.language == "de"], "other": scored}
     return {
-        group: {entity_type: _fit(groups[group], entity_type, *pair) for entity_type, pair in by.items()}
+        group: {
+            entity_type: _fit(groups[group], entity_type, *pair) for entity_type, pair in by.items()
+        }
         for group, by in SCORES.items()
     }
 
@@ -58,7 +60,7 @@ def _fit(scored: list[_Scored], entity_type: str, noise: float, floor: float) ->
         return float(candidates[np.mean(measures, axis=0).argmax()])
 
     at_floor = best(FLOOR_BETA, _CANDIDATES[1:])
-    return ScoreMap(best(NOISE_BETA, _CANDIDATES[_CANDIDATES < at_floor]), at_floor, noise, floor)
+    return ScoreMap(best(NOISE_BETA, _CANDIDATES[at_floor > _CANDIDATES]), at_floor, noise, floor)
 
 
 def _f_measure(

@@ -1,15 +1,28 @@
 """The built-in rules, one module each. To add one, write its module and list it here."""
 
-from recognizers.rule import Rule
+from collections.abc import Callable
+from functools import partial
+
+from recognizers.base import Recognizer
+from recognizers.german_ids import GERMAN_IDS
+from recognizers.rules.api_key import ApiKey
 from recognizers.rules.calendar_date import CalendarDate
 from recognizers.rules.credit_card import CreditCard
 from recognizers.rules.crypto_wallet import CryptoWallet
 from recognizers.rules.email_address import EmailAddress
+from recognizers.rules.german_id import GermanIdRecognizer
 from recognizers.rules.iban import Iban
 from recognizers.rules.ip_address import IpAddress
+from recognizers.rules.jwt import Jwt
 from recognizers.rules.mac_address import MacAddress
 from recognizers.rules.medical_license import MedicalLicense
+from recognizers.rules.name_columns import NameColumns
+from recognizers.rules.nrp import Nrp
+from recognizers.rules.passport import Passport
+from recognizers.rules.password import Password
 from recognizers.rules.phone_number import PhoneNumber
+from recognizers.rules.private_key import PrivateKey
+from recognizers.rules.street_address import StreetAddress
 from recognizers.rules.uk_nhs import UkNhs
 from recognizers.rules.url import Url
 from recognizers.rules.us_bank_account import UsBankAccount
@@ -20,7 +33,11 @@ from recognizers.rules.us_ssn import UsSsn
 from recognizers.rules.uuid import Uuid
 
 # Where two rules give one value the same rank and score, the earlier names it.
-RULES: tuple[type[Rule], ...] = (
+_CLASSES = (
+    PrivateKey,
+    Jwt,
+    ApiKey,
+    Password,
     CreditCard,
     Iban,
     CryptoWallet,
@@ -33,9 +50,18 @@ RULES: tuple[type[Rule], ...] = (
     UsSsn,
     UsItin,
     UsPassport,
+    Passport,
     MedicalLicense,
     UsDriverLicense,
     UkNhs,
     PhoneNumber,
     UsBankAccount,
+    StreetAddress,
+    NameColumns,
+    Nrp,
 )
+
+RULES: dict[str, Callable[[], Recognizer]] = {
+    **{kind.recognizer_name: partial(GermanIdRecognizer, kind) for kind in GERMAN_IDS},
+    **{rule.NAME: rule for rule in _CLASSES},
+}

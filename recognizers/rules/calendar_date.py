@@ -3,7 +3,8 @@
 Specimens: 14.03.1987, 14. März 1987, March 14th, 1987, 1987-03-14T08:30:00Z
 """
 
-from recognizers.rule import END, START, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import Form, Rule
 
 DATE = 0.95  # the floor for dates is 0.9
 PART_OF_A_DATE = 0.6  # which a label raises to 0.95

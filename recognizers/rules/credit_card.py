@@ -8,7 +8,8 @@ import re
 from stdnum import luhn
 
 from recognizers.base import Rank
-from recognizers.rule import BARE, END, PLAUSIBLE, PROVEN, START, Form, Rule, digits
+from recognizers.boundaries import END, START
+from recognizers.rule import BARE, PLAUSIBLE, PROVEN, Form, Rule, digits
 
 # One number in ten passes Luhn, so prefix and length have to fit a network too.
 _ISSUED = re.compile(

@@ -6,7 +6,8 @@ Specimen: 1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa
 from presidio_analyzer.predefined_recognizers import CryptoRecognizer
 
 from recognizers.base import Rank
-from recognizers.rule import END, PROVEN, START, USUAL, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import PROVEN, USUAL, Form, Rule
 
 
 def _is_bitcoin(value: str) -> bool:

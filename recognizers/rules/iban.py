@@ -6,7 +6,8 @@ Specimen: DE89 3704 0044 0532 0130 00
 from stdnum import iban
 
 from recognizers.base import Rank
-from recognizers.rule import BARE, END, PROVEN, START, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import BARE, PROVEN, Form, Rule
 
 _SHORTEST = 15
 

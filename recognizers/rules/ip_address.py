@@ -5,7 +5,8 @@ Specimens: 203.0.113.7, 2001:db8::8a2e:370:7334
 
 import ipaddress
 
-from recognizers.rule import BARE, END, START, USUAL, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import BARE, USUAL, Form, Rule
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d\d?)"
 _NUMBERINGS = ("version", "section", "abschnitt", "kapitel", "chapter", "release", "build")

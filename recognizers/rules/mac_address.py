@@ -5,7 +5,8 @@ Specimen: 00:1B:44:11:3A:B7
 
 import re
 
-from recognizers.rule import END, PLAUSIBLE, START, USUAL, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import PLAUSIBLE, USUAL, Form, Rule
 
 _HEX = "[0-9A-Fa-f]"
 _START, _END = rf"{START}(?<!\b{_HEX}{{2}}[:-])(?<!\d\.)", rf"{END}(?![:.-]{_HEX}{{2,4}}\b)"

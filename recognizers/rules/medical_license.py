@@ -3,7 +3,8 @@
 Specimen: AB1234563
 """
 
-from recognizers.rule import BARE, END, PROVEN, START, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import BARE, PROVEN, Form, Rule
 
 _NUMBER = r"[ABCDEFGHJKLMPRSTUX][A-Z9]\d{7}"
 

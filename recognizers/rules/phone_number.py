@@ -10,7 +10,8 @@ import re
 
 import phonenumbers
 
-from recognizers.rule import BARE, END, PLAUSIBLE, START, USUAL, Form, Rule, digits
+from recognizers.boundaries import END, START
+from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule, digits
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
 _START = rf"(?=[\d(+]){START}(?<!\d[./:-])(?<!\b0,)(?<![\d+]\+)(?<!\+)"
@@ -81,13 +82,26 @@ class PhoneNumber(Rule):
             may_overshoot=True,
         ),
         Form("German mobile", rf"{_START}01[5-7]\d{{8,9}}{_END}", USUAL, _is_national),
-        Form("North American", rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)", USUAL),
+        Form(
+            "North American",
+            rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)",
+            USUAL,
+        ),
         Form("valid", rf"{_START}(?<!\d ){_NUMBER}", PLAUSIBLE, _is_valid_somewhere),
         Form("bare", rf"{_START}(?<!\d ){_NUMBER}", BARE, _is_one_number, may_overshoot=True),
     )
     CONTEXT = (
         *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
-        *("my number", "reach me", "text me", "hotline", "telefon", "telefonisch", "telefax", "fon"),
+        *(
+            "my number",
+            "reach me",
+            "text me",
+            "hotline",
+            "telefon",
+            "telefonisch",
+            "telefax",
+            "fon",
+        ),
         *("mobil", "handy", "festnetz", "durchwahl", "ruf", "anrufen", "rückruf", "erreichbar"),
         *("erreichen", "erreichst", "meine nummer"),
     )

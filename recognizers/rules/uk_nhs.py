@@ -5,7 +5,8 @@ Specimen: 943 476 5919
 
 from stdnum.gb import nhs
 
-from recognizers.rule import NUMBER_END, NUMBER_START, USUAL, Form, Rule
+from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.rule import USUAL, Form, Rule
 
 
 class UkNhs(Rule):
@@ -16,6 +17,8 @@ class UkNhs(Rule):
         Form(
             "spaced", rf"{NUMBER_START}[1-9]\d\d \d{{3}} \d{{4}}{NUMBER_END}", USUAL, nhs.is_valid
         ),
-        Form("bare", rf"{NUMBER_START}\d{{3}}[ -]?\d{{3}}[ -]?\d{{4}}{NUMBER_END}", 0.3, nhs.is_valid),
+        Form(
+            "bare", rf"{NUMBER_START}\d{{3}}[ -]?\d{{3}}[ -]?\d{{4}}{NUMBER_END}", 0.3, nhs.is_valid
+        ),
     )
     CONTEXT = ("nhs", "national health service", "health authority")

@@ -3,7 +3,8 @@
 Specimen: account 945456787654
 """
 
-from recognizers.rule import BARE, NUMBER_END, NUMBER_START, Form, Rule
+from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.rule import BARE, Form, Rule
 
 
 class UsBankAccount(Rule):

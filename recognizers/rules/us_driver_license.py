@@ -3,7 +3,8 @@
 Specimen: driver's license D1234567
 """
 
-from recognizers.rule import BARE, NUMBER_END, NUMBER_START, Form, Rule, digits
+from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.rule import BARE, Form, Rule, digits
 
 _CODE = r"[A-Za-z]{0,2}\d[\dA-Za-z]{4,17}|[A-Za-z]?\d{2,4}(?:-\d{1,5}){2,4}"
 

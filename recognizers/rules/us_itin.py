@@ -3,7 +3,8 @@
 Specimen: 912-70-1234
 """
 
-from recognizers.rule import BARE, NUMBER_END, NUMBER_START, USUAL, Form, Rule
+from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.rule import BARE, USUAL, Form, Rule
 
 _GROUP = r"(?:5\d|6[0-5]|7\d|8[0-8]|9[0-24-9])"
 

@@ -3,7 +3,8 @@
 Specimen: 536-90-4399
 """
 
-from recognizers.rule import BARE, NUMBER_END, NUMBER_START, PLAUSIBLE, USUAL, Form, Rule
+from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule
 
 _ISSUABLE = r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"
 

@@ -3,7 +3,8 @@
 Specimen: f81d4fae-7dec-11d0-a765-00a0c91e6bf6
 """
 
-from recognizers.rule import END, START, USUAL, Form, Rule
+from recognizers.boundaries import END, START
+from recognizers.rule import USUAL, Form, Rule
 
 _UUID = r"(?i:[0-9a-f]{8}-[0-9a-f]{4}-[1-8][0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12})"
 

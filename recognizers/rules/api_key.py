@@ -1,0 +1,53 @@
+"""API keys and access tokens: by a vendor's prefix, or by a label and a value that looks random.
+
+Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
+"""
+
+import re
+
+from recognizers.base import Rank
+from recognizers.rule import PROVEN, USUAL, Form, Rule
+
+_PREFIXES = {
+    "OpenAI, Anthropic, OpenRouter": r"sk-",
+    "Stripe": r"[sr]k_(?:live|test)_|whsec_",
+    "GitHub": r"gh[pousr]_|github_pat_",
+    "GitLab": r"gl(?:pat|dt|rt|ptt)-",
+    "Slack": r"xox[abeprs]-|xapp-",
+    "Google": r"AIza|ya29\.|GOCSPX-",
+    "Hugging Face, Groq, xAI, Replicate, Perplexity": r"hf_|gsk_|xai-|r8_|pplx-",
+    "npm, PyPI, Docker": r"npm_|pypi-|dckr_pat_",
+    "SendGrid": r"SG\.[\w-]{22}\.",
+    "Vault, DigitalOcean, Shopify, Atlassian, Databricks": r"hvs\.|do[opr]_v1_|shpat_|ATATT|dapi",
+}
+_VENDOR = "|".join(_PREFIXES.values())
+_LABEL = (
+    r"(?i:(?:api|access|secret|private|account|client|auth|license|subscription)[ _-]?key"
+    r"|token|secret|(?:api|zugangs|zugriffs)[ _-]?schl(?:ü|ue)ssel)"
+)
+_ASSIGNED = r"""["'`]? {0,3}(?:[:=]>?|is|ist|lautet|>| )[ \t]{0,3}["'`]?"""
+_VALUE = r"(?P<value>[A-Za-z0-9][\w+/~-]{15,2000}+(?:\.[\w-]{6,2000}+){0,3}={0,2})(?![\w(\[])"
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d+")
+
+
+def _looks_random(value: str) -> bool:
+    """Names in code are a few long words. Placeholders repeat a character."""
+    if len(set(value)) < 8:
+        return False
+    words = _WORD.findall(value)
+    in_words = sum(len(word) for word in words if word.isalpha())
+    numbers = sum(map(str.isdigit, words))
+    return numbers >= 3 or in_words < len(value) * (0.7 if numbers else 0.5)
+
+
+class ApiKey(Rule):
+    NAME = "ApiKeyRecognizer"
+    ENTITY = "API_KEY"
+    CLUE = r"(?a)(?<![\w+/-])(?![A-Z]?[a-z]++(?![\w+/-]))[\w+/-]{16}"
+    FORMS = (
+        Form("vendor", rf"(?a)(?<![^\W_])(?:{_VENDOR})[\w-]{{16,2000}}+", PROVEN, _looks_random),
+        Form("AWS", r"(?<![^\W_])A[KS]IA[A-Z0-9]{16}(?![^\W_])", PROVEN),
+        Form("labelled", f"{_LABEL}{_ASSIGNED}{_VALUE}", USUAL, _looks_random),
+        Form("authorization", rf"\b(?:[Bb]earer|Basic) {_VALUE}", USUAL, _looks_random),
+    )
+    rank = Rank.SECRET

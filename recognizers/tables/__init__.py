@@ -1,0 +1,1 @@
+"""Tables inside a text: `layout` finds them, and `columns` decides what each column holds."""

@@ -1,0 +1,154 @@
+"""Decide for each column: mask every cell, keep its numbers from all recognizers, or scan it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
+
+from recognizers.german_ids import GERMAN_IDS, labelled_by
+from recognizers.german_ids.tax_id import TAX_ID
+from recognizers.tables import names
+from recognizers.tables.cells import could_be_an_id, is_plain_number
+from recognizers.tables.headers import Topic, id_label_in, is_id_label, topic_of
+from recognizers.tables.layout import Table
+from recognizers.tables.rows import Row, cell, has_content, values, width
+
+_FEWEST_CELLS = 3  # from which the cells alone decide
+_MOST_HEADER_ROWS = 20
+_SCANNED_TOPICS = {Topic.PERSONAL, Topic.POSTCODE}
+
+
+class Verdict(NamedTuple):
+    header: str = ""
+    masked_as: str | None = None
+    preserved: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    text: str
+    index: int
+    rows: Sequence[Row]
+    verdict: Verdict = Verdict()
+
+    def cells(self) -> Iterator[tuple[Row, int, str]]:
+        """Those with content: the row, where the value starts, and the value."""
+        for row in self.rows:
+            if self.index < width(row):
+                start, value = cell(self.text, row, self.index)
+                if has_content(value):
+                    yield row, start, value
+
+    def values(self) -> list[str]:
+        return [value for _, _, value in self.cells()]
+
+
+@dataclass(frozen=True)
+class JudgedTable:
+    layout: Table
+    columns: list[Column]
+    labelled_cells: dict[int, Column]  # columns of one cell, by the start of their row
+
+    @property
+    def all_columns(self) -> list[Column]:
+        return [*self.columns, *self.labelled_cells.values()]
+
+    def header_above(self, position: int) -> str:
+        rows = self.layout.rows
+        row = rows[bisect_left(rows, position, key=itemgetter(0)) - 1]
+        index = bisect_left(row, position) - 1
+        if row[0] in self.labelled_cells and position < row[-1]:
+            return self.labelled_cells[row[0]].verdict.header
+        is_inside = position < row[-1] and index < len(self.columns)
+        return self.columns[index].verdict.header if is_inside else ""
+
+
+def judge(whole: Table) -> JudgedTable:
+    table, text = whole, whole.text
+    labelled = {column.rows[0][0]: column for column in _labelled_rows(table)}
+    if labelled:
+        table = Table(text, table.delimiter, [row for row in table.rows if row[0] not in labelled])
+    count = table.header_count if table.rows else 0
+    header_rows = _without_titles([values(text, r) for r in table.rows[:count][:_MOST_HEADER_ROWS]])
+    all_headers = [header for row in header_rows for header in row if header]
+
+    columns = []
+    for index in range(table.width):
+        headers = [row[index] if index < len(row) else "" for row in header_rows]
+        columns.append(_judged(table, index, headers, count, all_headers))
+    return JudgedTable(whole, columns, labelled)
+
+
+def _judged(
+    table: Table, index: int, headers: list[str], header_count: int, all_headers: list[str]
+) -> Column:
+    topics = [topic_of(header) if header else None for header in headers]
+    for position, (header, topic) in enumerate(zip(headers, topics, strict=True)):
+        # Rows of words alone count as header rows, but under "Name" they are names.
+        below = table.rows[position + 1 :]
+        sample = islice(Column(table.text, index, below).cells(), names.SAMPLE if topic else 0)
+        cells = [value for _, _, value in sample]
+        if cells and (masked_as := names.entity_type_of(topic, cells, all_headers)):
+            return Column(table.text, index, below, Verdict(header, masked_as))
+    rows = table.rows[header_count:]
+    verdict = _verdict([h for h in headers if h], topics, Column(table.text, index, rows).values())
+    return Column(table.text, index, rows, verdict)
+
+
+def _verdict(headers: list[str], topics: list[Topic | None], cells: list[str]) -> Verdict:
+    for header in reversed(headers):
+        label = id_label_in(header)
+        if label and (is_id_label(header) or any(map(could_be_an_id, cells))):
+            return Verdict(header, labelled_by(label).entity_type)
+
+    header = next((h for h in headers if topic_of(h)), headers[-1] if headers else "")
+    if masked_as := _commonest_id(cells):
+        return Verdict(header, masked_as)
+    if not _SCANNED_TOPICS.isdisjoint(topics):
+        return Verdict(header)
+    mostly_numbers = 2 * sum(map(is_plain_number, cells)) > len(cells)
+    enough = Topic.BUSINESS in topics or (len(cells) >= _FEWEST_CELLS and not _are_tax_ids(cells))
+    return Verdict(header, preserved=mostly_numbers and enough)
+
+
+def _commonest_id(cells: list[str]) -> str | None:
+    candidates = [value for value in cells if 10 <= len(value) <= 20]
+    for kind in GERMAN_IDS if 2 * len(candidates) > len(cells) else ():
+        valid = list(filter(kind.fills, candidates))
+        if 2 * len(valid) > len(cells) and len(set(valid)) >= _FEWEST_CELLS:
+            return kind.entity_type
+    return None
+
+
+def _are_tax_ids(cells: list[str]) -> bool:
+    return 2 * sum(len(value) >= 11 and TAX_ID.fills(value) for value in cells) > len(cells)
+
+
+def _without_titles(header_rows: list[list[str]]) -> list[list[str]]:
+    """A lone first cell above other header rows is a title, unless it is just a label."""
+    return [
+        [] if not any(row[1:]) and row is not header_rows[-1] and not is_id_label(row[0]) else row
+        for row in header_rows
+    ]
+
+
+def _labelled_rows(table: Table) -> Iterator[Column]:
+    """A record laid on its side, a label and a value in each row, has columns of one cell."""
+    text = table.text
+    key = int(table.delimiter == "|" and not values(text, table.rows[0])[0])
+    if table.width != 2 + 2 * key:
+        return
+    rows = [row for row in table.rows[: names.SAMPLE] if width(row) == table.width]
+    records = [(row, *values(text, row)[key : key + 2]) for row in rows]
+    records = [r for r in records if topic_of(r[1]) not in (None, Topic.BUSINESS)]
+    records = [r for r in records if has_content(r[2]) and not topic_of(r[2])]
+    labels = [label for _, label, _ in records]
+    for row, label, value in records:
+        topic = topic_of(label)
+        if topic in (Topic.ID, Topic.PERSONAL) and could_be_an_id(value):
+            yield Column(text, key + 1, [row], _verdict([label], [topic], [value]))
+        elif topic is not Topic.ID and len(set(labels)) > 1:
+            masked_as = names.entity_type_of(topic, [value], labels)
+            yield Column(text, key + 1, [row], Verdict(label, masked_as))

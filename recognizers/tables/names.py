@@ -1,0 +1,64 @@
+"""Whether a column under a header such as "Name" or "Ort" really holds people or addresses."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.entities import LOCATION, PERSON
+from models.lexicon import Listed, bundled_lexicon
+from recognizers.tables.headers import ABOUT_PEOPLE, ABOUT_REGIONS, ABOUT_THINGS, Topic, topic_of
+
+SAMPLE = 200  # cells
+_LONGEST = 120
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NAME = re.compile(r"(?:[^\W\d_]{1,30}+(?:[ ,.'’/&-]{1,3}|$)){1,8}")
+_NO_VALUE = re.compile(r"n/?a|k\. ?a\.?|null|none|nan|unbekannt|unknown|summe|gesamt|total", re.I)
+_COMPANY = re.compile(r"\b(?:GmbH|AG|KG|UG|SE|OHG|e\. ?V|Inc|Ltd|LLC|Corp)\b")
+_REGION = re.compile(r"(?i:kreis|bezirk|region|county|district)\b|[Kk]reisfrei")
+_NO_STREET = re.compile(r"@|://|^0x|^[\d.:]{7,}$|^www\.")
+_PEOPLE_TOPICS = {Topic.ID, Topic.PERSON, Topic.STREET, Topic.PERSONAL}
+
+
+def entity_type_of(topic: Topic | None, cells: Sequence[str], headers: Sequence[str]) -> str | None:
+    """`cells` are a sample of the column, and `headers` are those of the whole table."""
+    topics = set(map(topic_of, headers))
+    all_headers = "\n".join(headers)
+    about_people = bool(topics & _PEOPLE_TOPICS or ABOUT_PEOPLE.search(all_headers))
+    match topic:
+        case Topic.PERSON if _most(_WORD, cells):
+            return PERSON
+        case Topic.NAME if _most(_NAME, cells, whole=True) and not _most(_COMPANY, cells):
+            about_else = ABOUT_THINGS.search(all_headers) or ABOUT_REGIONS.search(all_headers)
+            return PERSON if _are_people(cells, about_people, bool(about_else)) else None
+        case Topic.STREET if not _most(_NO_STREET, cells):
+            return LOCATION
+        case Topic.TOWN if _most(_WORD, cells) and not _most(_REGION, cells):
+            return LOCATION if about_people or not ABOUT_REGIONS.search(all_headers) else None
+        case Topic.POSTCODE if topics & {Topic.PERSON, Topic.NAME, Topic.STREET}:
+            return LOCATION
+    return None
+
+
+def is_a_value(cell: str) -> bool:
+    return len(cell) <= _LONGEST and not _NO_VALUE.fullmatch(cell)
+
+
+def _most(pattern: re.Pattern[str], cells: Sequence[str], whole: bool = False) -> bool:
+    matches = map(pattern.fullmatch if whole else pattern.search, cells)
+    return 2 * sum(map(bool, matches)) >= len(cells)
+
+
+def _are_people(cells: Sequence[str], about_people: bool, about_else: bool) -> bool:
+    """In doubt they are. Names of rare origin are on no list, so a list alone never says no."""
+    lists = [bundled_lexicon().look_up(_WORD.findall(cell) or [cell]) for cell in cells]
+
+    def share(listed: Listed, every_word: bool) -> float:
+        test = np.all if every_word else np.any
+        return sum(bool(test(flags & listed)) for flags in lists) / len(cells)
+
+    if share(Listed.COMMON_GIVEN_NAME, every_word=False) >= 0.4:
+        return True
+    if share(Listed.COMMON_SURNAME, every_word=True) >= 0.75 or about_people:
+        return True
+    return not about_else and share(Listed.TOWN, every_word=True) < 0.75

@@ -1,0 +1,16 @@
+"""A short way to write the many spellings of a label or a column header."""
+
+from collections.abc import Iterable
+
+_JOINT = r"[ ._-]{0,3}"
+_NUMBER = r"(?:nummer|nr|number|no)"
+_ENDING = rf"(?:{_JOINT}{_NUMBER})?(?:e?[ns]|e)?"
+
+
+def label_pattern(labels: Iterable[str]) -> str:
+    """Labels are regexes, in which a space stands for any joint and # for "Nummer" and its like.
+
+    "Steuer #" matches Steuernummer, Steuer-Nr and steuer_no. A further # or a plural may follow.
+    """
+    either = "|".join(labels).replace("(", "(?:").replace(" ", _JOINT).replace("#", _NUMBER)
+    return f"(?:{either}){_ENDING}"
