@@ -1,4 +1,4 @@
-"""One JSON object a line. An exception is logged by type and place: its message may hold a value."""
+"""One JSON object a line. Of an exception only type and place: its message may hold a value."""
 
 import json
 import logging

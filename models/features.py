@@ -57,12 +57,13 @@ class Features:
     @property
     def capitalised(self) -> NDArray[np.bool_]:
         shapes = (self.traits[:, 1] - _TRAIT_OFFSETS[1]) // _LENGTHS
-        return (shapes >= Shape.TITLE) & (shapes <= Shape.MIXED_CASE)
+        return np.asarray((shapes >= Shape.TITLE) & (shapes <= Shape.MIXED_CASE))
 
     @property
     def piece_counts(self) -> NDArray[np.int32]:
         """Words x 2 spellings."""
-        return np.stack(np.divmod(self.traits[:, 2] - _TRAIT_OFFSETS[2], SLOTS), axis=1) + 1
+        further = np.divmod(self.traits[:, 2] - _TRAIT_OFFSETS[2], SLOTS)
+        return np.asarray(np.stack(further, axis=1) + 1)
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Scan:
 
     document: Document
     context: tuple[str, ...] = ()
-    context_rules: ContextRules = ContextRules()
+    context_rules: ContextRules = field(default_factory=ContextRules)
     regex_budget: RegexBudget = field(default_factory=RegexBudget)
 
 
@@ -81,6 +81,7 @@ class Finding(NamedTuple):
 
 
 class Recognizer(LocalRecognizer, ABC):
+    name: str
     rank = Rank.RULE
     user_defined = False
 

@@ -49,11 +49,10 @@ class Document(CleanText):
         return prose.getvalue()
 
     def cells_masked_as(self, entity_type: str) -> Iterator[tuple[int, int]]:
-        for table in self.tables:
-            for column in table.all_columns:
-                for _, start, value in (
-                    column.cells() if column.verdict.masked_as == entity_type else ()
-                ):
+        columns = (column for table in self.tables for column in table.all_columns)
+        for column in columns:
+            if column.verdict.masked_as == entity_type:
+                for _, start, value in column.cells():
                     # Where the table is a JSON string, the rest of the JSON follows its last cell.
                     yield start, start + len(_JSON_STRING_END.split(value, 1)[0])
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from recognizers.base import Finding, Reason, Recognizer, Scan
+from recognizers.clues import around
 from recognizers.context import Labels
 
 # Scores. With a label, each of them clears the floor.
@@ -28,10 +29,15 @@ class Form:
     score: float
     check: Callable[[str], object] | None = None
     may_overshoot: bool = False  # the regex can take in what follows, so try with fewer groups
+    clue: str = ""  # a quicker regex, without which a stretch of text is skipped
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:
         return re.compile(self.regex)
+
+    @cached_property
+    def _compiled_clue(self) -> re.Pattern[str]:
+        return re.compile(self.clue)
 
     @cached_property
     def reason(self) -> Reason:
@@ -39,6 +45,8 @@ class Form:
         return reason._replace(validated=True) if self.check else reason
 
     def spans(self, text: str, position: int, limit: int) -> Iterator[tuple[int, int]]:
+        if self.clue and not self._compiled_clue.search(text, position, limit):
+            return
         group = "value" if "value" in self.compiled.groupindex else 0
         while match := self.compiled.search(text, position, limit):
             start, value = match.start(group), self._accepted(match[group])
@@ -58,13 +66,14 @@ class Form:
 class Rule(Recognizer):
     NAME: ClassVar[str]  # where it stands in for a stock recognizer, that one's name
     ENTITY: ClassVar[str]
-    CLUE: ClassVar[str]  # a quick regex; lines without a match are skipped
+    CLUE: ClassVar[str]  # a quick regex that matches in or beside every value
+    REACH: ClassVar[int] = 48  # how far a value and its label extend from there, whole words aside
     FORMS: ClassVar[Sequence[Form]]  # best first
     CONTEXT: ClassVar[Sequence[str]] = ()
 
     def __init__(self, supported_language: str = "en") -> None:
         super().__init__([self.ENTITY], self.NAME, supported_language)
-        self._clue = re.compile(self.CLUE)
+        self._clue = re.compile(self.CLUE, re.ASCII)
         self._labels = Labels.as_words(self.CONTEXT)
 
     def add_context(self, words: Sequence[str]) -> None:
@@ -72,25 +81,13 @@ class Rule(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         text, entity_type = scan.document.prose, self.supported_entities[0]
-        for line_start, line_end in self._lines_with_clue(text):
+        for stretch in self._stretches(text):
             seen = set()
             for form in self.FORMS:
-                for span in form.spans(text, line_start, line_end):
+                for span in form.spans(text, *stretch):
                     if span not in seen:
                         seen.add(span)
                         yield self._scored(entity_type, span, form.reason, self._labels, scan)
 
-    def _lines_with_clue(self, text: str) -> Iterator[tuple[int, int]]:
-        """Neighbouring lines come as one stretch."""
-        start = end = 0
-        while clue := self._clue.search(text, end):
-            line_start = text.rfind("\n", 0, clue.start()) + 1
-            if line_start > end + 1:
-                if end:
-                    yield start, end
-                start = line_start
-            end = text.find("\n", clue.end())
-            if end < 0:
-                end = len(text)
-        if end:
-            yield start, end
+    def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
+        return around(self._clue, text, self.REACH)

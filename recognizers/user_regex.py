@@ -23,7 +23,8 @@ def compile_regex(source: str, flags: int) -> regex.Pattern[str]:
             raise BadRegexError("is too long, or has too many counted repeats")
         return regex.compile(source, flags & SAFE_FLAGS, cache_pattern=False)
     except regex.error as error:
-        place = "" if error.pos is None else f" at position {error.pos}"
+        position = getattr(error, "pos", None)
+        place = "" if position is None else f" at position {position}"
         raise BadRegexError(f"does not compile{place}") from None
     except BadRegexError:
         raise

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 _JOINT = r"[ ._-]{0,3}"
 _NUMBER = r"(?:nummer|nr|number|no)"
-_ENDING = rf"(?:{_JOINT}{_NUMBER})?(?:e?[ns]|e)?"
+_PLURAL = r"(?:s|(?<=[er])n|(?<![no])e[ns]?)"  # a "Person" is no "Perso"
+_ENDING = rf"(?:{_JOINT}{_NUMBER})?{_PLURAL}?"
 
 
 def label_pattern(labels: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""Make spans safe to replace: none overlaps another, and none takes a line or cell break with it."""
+"""Make spans safe to replace: none overlaps another, or takes a line or cell break with it."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -4,11 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from recognizers.base import Recognizer
+from recognizers.base import Recognizer, Scan
 from recognizers.context import ContextRules
+from recognizers.document import Document
 from recognizers.ner import NerRecognizer
 
 ALIASES = {"ORG": "ORGANIZATION", "DE_STEUER_ID": "DE_TAX_ID"}
+_SAMPLE = (
+    "Name;Ort\nJana Roth;Ulm\n\nAm 1. Mai 2024 an jana@example.de, www.example.de, 030 23125481,"
+    " Lindenstraße 1, 50674 Köln, Steuer-ID 86095742719, IBAN DE89 3704 0044 0532 0130 00"
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,11 @@ class Registry:
     @cached_property
     def types(self) -> frozenset[str]:
         return frozenset(name for r in self.recognizers for name in r.supported_entities)
+
+    def warm_up(self) -> None:
+        """Regexes, suffix lists and phone plans load on first use. Workers should share them."""
+        for recognizer in (*self.built_in_rules, self.bundled_ner):
+            list(recognizer.find(Scan(Document(_SAMPLE))))
 
     def ner_for(self, language: str) -> NerRecognizer:
         return self.ner_by_language.get(language, self.bundled_ner)

@@ -24,6 +24,6 @@ class WholeWords:
         for token in _TOKEN.finditer(text):
             for length in self._lengths.get(token[0], ()):
                 start, end = token.start(), token.start() + length
-                if end <= len(text) and text[start:end] in self._values:
-                    if not (_INSIDE_A_WORD.match(text, start) or _INSIDE_A_WORD.match(text, end)):
-                        yield start, end
+                is_value = end <= len(text) and text[start:end] in self._values
+                if is_value and not any(_INSIDE_A_WORD.match(text, at) for at in (start, end)):
+                    yield start, end

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from flask import current_app, g, request
+from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import ClientDisconnected
 
 from analyzer_service.anonymizer import Anonymizer
@@ -41,7 +42,7 @@ def _read(limit: int) -> bytes:
     announced = request.content_length or 0
     try:
         data = b"" if announced > limit else request.stream.read(limit + 1)
-    except OSError:
+    except (OSError, ParseException):
         raise ClientDisconnected from None
     if max(announced, len(data)) > limit:
         raise too_large(f"The body may be {limit} bytes at most")

@@ -42,7 +42,7 @@ class Worker(ThreadWorker):
         super().murder_pending()
         now = time.monotonic()
         for conn, deadline in self._read_deadlines.copy().items():
-            if deadline < now and self._read_deadlines.pop(conn, None):
+            if deadline < now and self._read_deadlines.pop(conn, 0.0) > 0:
                 if hasattr(conn, "request"):
                     conn.request.force_close()
                 with suppress(OSError):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import presidio_analyzer
 
@@ -53,6 +54,7 @@ def load_registry(settings: Settings) -> Registry:
     if registry.default_threshold == 0:
         logger.warning("default_score_threshold is 0, so even bare numbers are reported")
     _check_types(settings, registry)
+    registry.warm_up()
     return registry
 
 
@@ -100,5 +102,5 @@ def _types(recognizers: list[Recognizer]) -> frozenset[str]:
     return frozenset(name for recognizer in recognizers for name in recognizer.supported_entities)
 
 
-def _given(fields: dict[str, object]) -> dict[str, object]:
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}

@@ -59,7 +59,7 @@ class Network(nn.Module):
         if self.training:
             hidden = torch.rand(len(pieces)) < WORD_DROPOUT
             pieces[hidden] = pieces[hidden].clamp(max=UNKNOWN)
-        used, slots = pieces.unique(return_inverse=True)
+        used, slots = torch.unique(pieces, return_inverse=True)
         table = self.projection(functional.dropout(self.pretrained[used], 0.1, self.training))
         vectors = functional.embedding(slots, table)
         middle = vectors[:, :, 2:].sum(dim=2, keepdim=True) * MIDDLE_WEIGHT

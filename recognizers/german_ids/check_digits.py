@@ -10,9 +10,9 @@ LABELLED_DOCUMENT = r"(?=[A-Z]{0,8}\d)[A-Z\d]{9}(?:\dD?| \d(?![.,:/-]\d))?"
 
 def passes_digit_sum_check(number: str, weights: Sequence[int]) -> bool:
     """A letter counts as two digits, its place in the alphabet. Products add up by digit sum."""
-    *digits, check_digit = "".join(f"{ord(c) - 64:02}" if c.isalpha() else c for c in number)
+    digits = "".join(f"{ord(c) - 64:02}" if c.isalpha() else c for c in number[:-1])
     products = (int(digit) * weight for digit, weight in zip(digits, cycle(weights)))
-    return sum(sum(divmod(product, 10)) for product in products) % 10 == int(check_digit)
+    return sum(sum(divmod(product, 10)) for product in products) % 10 == int(number[-1])
 
 
 def passes_icao_check(number: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from recognizers.boundaries import BARRIER, END, START
+from recognizers.clues import around
 from recognizers.german_ids import GERMAN_IDS, LABEL, labelled_by
 from recognizers.german_ids.german_id import GermanId, compact
 from recognizers.german_ids.passport import FIRST_LETTERS, PASSPORT
@@ -13,9 +14,9 @@ from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.german_ids.tax_number import TAX_NUMBER
 from recognizers.german_ids.vat_id import VAT_ID
 
-_LONGEST_GAP, _LONGEST_VALUE, _LONGEST_LABEL = 30, 40, 50
+_LONGEST_GAP, _LONGEST_VALUE, _LONGEST_LABEL = 30, 40, 45
 # Every value holds one of these. Only the text around them is read.
-_CLUE = re.compile(r"\d(?:(?:[ ./-]{0,3}\d){6}|[0-9A-Za-z]{4}|(?<=[0-9A-Za-z]{5}))")
+_CLUE = re.compile(r"\d(?:(?:[ ./-]{0,3}\d){6}|[0-9A-Za-z]{4}|(?<=[0-9A-Za-z]{5}))", re.ASCII)
 _GAP = re.compile(rf"[^\d\n{BARRIER}]*(?:\n[ \t]*)?")
 _DIRECT_GAP = re.compile(r"(?:[\W_]|ist|lautet|is)*", re.IGNORECASE)
 _MOSTLY_DIGITS = re.compile(rf"{START}(?=[A-Za-z]{{0,2}}\d)(?:\d*+[A-Za-z]){{0,3}}\d*+{END}")
@@ -33,7 +34,7 @@ class IdMatch(NamedTuple):
 
 def find_ids(text: str) -> Iterator[IdMatch]:
     """Disjoint matches. A label decides the type if the value has that identifier's shape."""
-    for start, end in _stretches(text):
+    for start, end in around(_CLUE, text, _LONGEST_LABEL + _LONGEST_GAP + _LONGEST_VALUE):
         labels = list(LABEL.finditer(text, start, end))
         candidates = chain(
             _after_labels(text, labels, _well_formed),
@@ -46,17 +47,6 @@ def find_ids(text: str) -> Iterator[IdMatch]:
             if not any(taken[place]) and not _is_part_of_a_number(text, match.start, match.end):
                 taken[place] = b"\1" * (match.end - match.start)
                 yield match
-
-
-def _stretches(text: str) -> Iterator[tuple[int, int]]:
-    start = end = 0
-    for clue in _CLUE.finditer(text):
-        reach = max(0, clue.start() - _LONGEST_VALUE - _LONGEST_GAP - _LONGEST_LABEL)
-        if reach > end:
-            yield start, end
-            start = reach
-        end = clue.end() + _LONGEST_VALUE
-    yield start, end
 
 
 def _valid(text: str, start: int, end: int) -> Iterator[IdMatch]:

@@ -43,7 +43,8 @@ def _looks_random(value: str) -> bool:
 class ApiKey(Rule):
     NAME = "ApiKeyRecognizer"
     ENTITY = "API_KEY"
-    CLUE = r"(?a)(?<![\w+/-])(?![A-Z]?[a-z]++(?![\w+/-]))[\w+/-]{16}"
+    CLUE = r"[0-9A-Z](?<=[\w+/-]{8})[\w+/-]{4}"  # a capital or digit deep inside a word
+    REACH = 80
     FORMS = (
         Form("vendor", rf"(?a)(?<![^\W_])(?:{_VENDOR})[\w-]{{16,2000}}+", PROVEN, _looks_random),
         Form("AWS", r"(?<![^\W_])A[KS]IA[A-Z0-9]{16}(?![^\W_])", PROVEN),

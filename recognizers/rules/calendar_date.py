@@ -18,6 +18,7 @@ _NAMES = (
     r"|de[cz](?:ember)?"
 )
 _NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
+_NAME_CLUE = rf"[JFMASONDjfmasond](?<![A-Za-z].)(?<=(?={_NAME}).)"
 _NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
 _TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"
@@ -45,16 +46,33 @@ class CalendarDate(Rule):
     NAME = "DateRecognizer"
     ENTITY = "DATE_TIME"
     CLUE = r"\d"
+    REACH = 24
     FORMS = (
-        Form("numeric", rf"(?=\d){_START}(?:{_NUMERIC}){_END}", DATE),
-        Form("day first", rf"(?=\d){_START}{_DAY_FIRST}{END}", DATE),
-        Form("month first", rf"\b(?=[JFMASONDjfmasond])(?:{_MONTH_FIRST}){_END}", DATE),
+        Form("numeric", rf"(?=\d){_START}(?:{_NUMERIC}){_END}", DATE, clue=r"[./-] ?\d"),
+        Form("day first", rf"(?=\d){_START}{_DAY_FIRST}{END}", DATE, clue=_NAME_CLUE),
+        Form(
+            "month first",
+            rf"\b(?=[JFMASONDjfmasond])(?:{_MONTH_FIRST}){_END}",
+            DATE,
+            clue=_NAME_CLUE,
+        ),
         Form(
             "German, short",
             rf"{_PREPOSITION}(?P<value>{_DAY}\.{_MONTH}\.(?:\d\d{_END}|(?! ?\d{{4}}|\d| Uhr)))",
             DATE,
+            clue=r"\.\d\d?\.",
         ),
-        Form("month and year", rf"{_START}(?:{_NAME}\.?[ -]|{_MM}/){_YEAR}{_END}", PART_OF_A_DATE),
-        Form("short year", rf"(?=\d){_START}{_DAY}\.{_MONTH}\.\d\d{_END}", PART_OF_A_DATE),
+        Form(
+            "month and year",
+            rf"{_START}(?:{_NAME}\.?[ -]|{_MM}/){_YEAR}{_END}",
+            PART_OF_A_DATE,
+            clue=_YEAR,
+        ),
+        Form(
+            "short year",
+            rf"(?=\d){_START}{_DAY}\.{_MONTH}\.\d\d{_END}",
+            PART_OF_A_DATE,
+            clue=r"\.\d",
+        ),
     )
     CONTEXT = ("date", "born", "birth", "birthday", "dob", "datum", "geboren", "geb", "geburtstag")

@@ -20,6 +20,7 @@ class EmailAddress(Rule):
     NAME = "EmailRecognizer"
     ENTITY = "EMAIL_ADDRESS"
     CLUE = "@"
+    REACH = 130
     FORMS = (
         Form("known suffix", _ADDRESS, PROVEN, _is_address, may_overshoot=True),
         Form("other suffix", rf"{_ADDRESS}(?!\w)", PLAUSIBLE),

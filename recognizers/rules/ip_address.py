@@ -11,7 +11,9 @@ from recognizers.rule import BARE, USUAL, Form, Rule
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d\d?)"
 _NUMBERINGS = ("version", "section", "abschnitt", "kapitel", "chapter", "release", "build")
 _NOT_A_NUMBERING = "".join(
-    rf"(?<!(?i:{word}){gap})" for word in _NUMBERINGS for gap in (" ", '[:=][ "]', '": "')
+    rf"(?<!(?i:{word}){gap})"
+    for word in _NUMBERINGS
+    for gap in (" ", '[:=][ "]', '": "', '__ = "', ' = "')
 )
 _V4 = (
     rf"{START}(?<!\d\.)(?=\d{{1,3}}\.){_NOT_A_NUMBERING}(?<![=<>~]=){_OCTET}(?:\.{_OCTET}){{3}}"
@@ -44,8 +46,8 @@ class IpAddress(Rule):
     ENTITY = "IP_ADDRESS"
     CLUE = r"[.:](?:\d{1,3}\.\d{1,3}\.\d|:|[0-9A-Fa-f]{1,4}:[0-9A-Fa-f]{1,4}:)"
     FORMS = (
-        Form("IPv4", _V4, USUAL),
+        Form("IPv4", _V4, USUAL, clue=r"\.\d"),
         Form("IPv6", _V6, USUAL, _is_full_v6),
-        Form("short IPv6", _V6, BARE, _is_v6),
+        Form("short IPv6", _V6, BARE, lambda value: value != "::" and _is_v6(value)),
     )
     CONTEXT = ("ip", "ipv6")

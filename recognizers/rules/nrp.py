@@ -14,34 +14,35 @@ _ENGLISH = """
     Israeli Italian Jamaican Japanese Kenyan Korean Kosovar Kurdish Kurd Latino Latvian Lebanese
     Lithuanian Mexican Moroccan Nigerian Norwegian Pakistani Palestinian Peruvian Polish Portuguese
     Romanian Russian Saudi Scottish Serbian Slovak Slovenian Somali Spanish Sudanese Swedish Swiss
-    Syrian Taiwanese Thai Tunisian Turkish Ukrainian Venezuelan Vietnamese Welsh
-    Anglican Baptist Christian Democrat Republican Tory Tories Labour Conservative Liberal Orthodox
+    Syrian Taiwanese Thai Tunisian Turkish Ukrainian Venezuelan Vietnamese Welsh Anglican Baptist
+    Christian Democrat Republican Tory Tories Labour Conservative Liberal Orthodox
 """
 _ENGLISH_IN_ANY_CASE = """
     agnostic alevi atheist buddhist catholic evangelical hindu jew jewish lutheran methodist mormon
-    muslim protestant shia shiite sikh sunni yazidi anarchist communist libertarian marxist socialist
+    muslim protestant shia shiite sikh sunni yazidi anarchist communist libertarian marxist
+    socialist
 """
 _GERMAN_ADJECTIVES = """
     afghanisch ägyptisch albanisch algerisch amerikanisch arabisch armenisch australisch belgisch
     bosnisch brasilianisch britisch bulgarisch chinesisch dänisch deutsch englisch eritreisch
-    finnisch französisch griechisch indisch irakisch iranisch irisch israelisch italienisch japanisch
-    kanadisch koreanisch kosovarisch kroatisch kurdisch libanesisch marokkanisch mexikanisch
-    niederländisch nigerianisch norwegisch österreichisch pakistanisch palästinensisch polnisch
-    portugiesisch rumänisch russisch schwedisch schweizerisch serbisch slowakisch somalisch spanisch
-    syrisch tschechisch tunesisch türkisch ukrainisch ungarisch vietnamesisch
-    alevitisch atheistisch buddhistisch christlich evangelisch hinduistisch islamisch jesidisch
-    jüdisch katholisch konfessionslos muslimisch orthodox protestantisch schiitisch sunnitisch
+    finnisch französisch griechisch indisch irakisch iranisch irisch israelisch italienisch
+    japanisch kanadisch koreanisch kosovarisch kroatisch kurdisch libanesisch marokkanisch
+    mexikanisch niederländisch nigerianisch norwegisch österreichisch pakistanisch palästinensisch
+    polnisch portugiesisch rumänisch russisch schwedisch schweizerisch serbisch slowakisch somalisch
+    spanisch syrisch tschechisch tunesisch türkisch ukrainisch ungarisch vietnamesisch alevitisch
+    atheistisch buddhistisch christlich evangelisch hinduistisch islamisch jesidisch jüdisch
+    katholisch konfessionslos muslimisch orthodox protestantisch schiitisch sunnitisch
     christdemokratisch kommunistisch sozialdemokratisch sozialistisch
 """
 _GERMAN_NOUNS = """
-    Afghane Ägypter Albaner Algerier Amerikaner Araber Armenier Australier Belgier Bosnier Brasilianer
-    Brite Bulgare Chinese Däne Engländer Eritreer Finne Franzose Französin Grieche Inder Iraker Iraner
-    Italiener Japaner Kanadier Koreaner Kosovare Kroate Kurde Libanese Marokkaner Mexikaner
-    Niederländer Nigerianer Norweger Österreicher Pakistaner Palästinenser Pole Portugiese Rumäne
-    Russe Schwede Schweizer Serbe Slowake Spanier Syrer Tscheche Tunesier Türke Ukrainer Ungar
-    Vietnamese Sinti Roma Alevit Atheist Buddhist Christ Jeside Jude Jüdin Katholik Moslem Muslim
-    Muslima Protestant Schiit Sunnit Christdemokrat Kommunist Sozialdemokrat Sozialist
-    AfD BSW CDU CSU FDP SPD
+    Afghane Ägypter Albaner Algerier Amerikaner Araber Armenier Australier Belgier Bosnier
+    Brasilianer Brite Bulgare Chinese Däne Engländer Eritreer Finne Franzose Französin Grieche Inder
+    Iraker Iraner Italiener Japaner Kanadier Koreaner Kosovare Kroate Kurde Libanese Marokkaner
+    Mexikaner Niederländer Nigerianer Norweger Österreicher Pakistaner Palästinenser Pole Portugiese
+    Rumäne Russe Schwede Schweizer Serbe Slowake Spanier Syrer Tscheche Tunesier Türke Ukrainer
+    Ungar Vietnamese Sinti Roma Alevit Atheist Buddhist Christ Jeside Jude Jüdin Katholik Moslem
+    Muslim Muslima Protestant Schiit Sunnit Christdemokrat Kommunist Sozialdemokrat Sozialist AfD
+    BSW CDU CSU FDP SPD
 """
 
 

@@ -47,7 +47,8 @@ def _is_no_word(value: str) -> bool:
 class Password(Rule):
     NAME = "PasswordRecognizer"
     ENTITY = "PASSWORD"
-    CLUE = r"[Pp](?:ass[wpc]|ASS|[Ww][Dd]?\b)|[Kk]ennw|KENNW|://[^\s/]{1,200}@"
+    CLUE = r"[PpKk@](?:ass[WwPpc]|ASS|[Ww][Dd]?\b|ennw|ENNW|(?<=@))"
+    REACH = 130
     FORMS = (
         Form("quoted", f"{_LABEL}(?:{_ASSIGNED}|{_IS}){_QUOTED}", USUAL, _is_a_value),
         Form("after a label", f"{_LABEL}(?:{_ASSIGNED}|{_IS}){_BARE}", USUAL, _is_no_word),

@@ -19,6 +19,7 @@ _END = rf"{END}(?![.:]\d|,\d\d?(?![\d,])| ?[%€$])"
 _GAP = r"(?: ?[/-] ?|[ .])"
 _MORE_GROUPS = rf"(?:{_GAP}\d{{1,10}}+| ?\(\d{{1,5}}\) ?\d{{1,10}}+){{0,7}}"
 _NUMBER = rf"(?:\(\+?\d{{1,6}}\) ?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
+_AREA_CODE = r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\.|\(0 ?\d|0 \d\d "
 _NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
 
 _DATE_OR_TIMES = re.compile(
@@ -75,7 +76,7 @@ class PhoneNumber(Rule):
         ),
         Form(
             "national",
-            rf"{_START}(?<!\d )(?=\(?0[1-9]\d{{0,4}}[ /)-]|0[1-9]\d{{1,4}}\.\d+\.|\(0 ?\d|0 \d\d ){_NUMBER}"
+            rf"{_START}(?<!\d )(?={_AREA_CODE}){_NUMBER}"
             rf"|{_START}(?=0[1-9]\d{{1,4}}[ /-]{{1,3}}\d{{5}}|01[5-7]\d ){_NUMBER}",
             USUAL,
             _is_national,

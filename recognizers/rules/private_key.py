@@ -29,6 +29,6 @@ class PrivateKey(Rule):
     )
     rank = Rank.SECRET
 
-    def _lines_with_clue(self, text: str) -> Iterator[tuple[int, int]]:
+    def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
         if self.CLUE in text:
             yield 0, len(text)

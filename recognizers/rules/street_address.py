@@ -17,14 +17,14 @@ PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
 
 _WORD = r"[A-ZÄÖÜ][a-zäöüßéè]{1,24}"
 _JOINED = rf"(?:(?:{_WORD}\.?|von|[A-Z]\.)-){{0,4}}"
-_SURE_KINDS = r"stra(?:ß|ss)e|str\.?|gasse|allee|chaussee|promenade"
-_OTHER_KINDS = (
-    r"weg|platz|ring|damm|ufer|pfad|steig|stieg|markt|graben|wall|kamp|hof|berg|park|zeile"
-)
+_SURE_KINDS = r"straße|strasse|str\.?|gasse|allee|chaussee|promenade"
+_WAYS = r"weg|platz|ring|damm|ufer"  # also in "Parkplatz 3" and "Monitoring 2"
+_OTHER_KINDS = rf"{_WAYS}|pfad|steig|stieg|markt|graben|wall|kamp|hof|berg|park|zeile"
 _ADJECTIVE = r"(?:(?:Alte|Neue|Gro(?:ß|ss)e|Kleine|Obere|Untere|Lange|Hohe|Breite)[rns]? )"
 _NO_ARTICLE = r"(?!(?:Der|Einer|Dieser|Jeder|Unser|Euer|Aber|Oder|Hier|Über|Unter|Hinter) )"
 _HOUSE = (
-    rf" ?(?:Nr\.? ?)?[1-9]\d{{0,3}}(?: ?[a-hA-H](?![\w.])|[a-hA-H])?(?: ?[-/] ?\d{{1,3}}[a-h]?){{0,2}}"
+    rf" ?(?:Nr\.? ?)?[1-9]\d{{0,3}}(?: ?[a-hA-H](?![\w.])|[a-hA-H])?"
+    r"(?: ?[-/] ?\d{1,3}[a-h]?){0,2}"
     rf"{END}(?![.,:]\d(?!\d{{3}})| ?(?:%|€|km|m\b|Uhr|Euro|Min|Jahre|Tage))"
 )
 _TOWN = (
@@ -34,9 +34,15 @@ _TOWN = (
 _POSTCODE = r"(?:(?:D|DE|A|AT|CH)-)?\d{4,5}"
 _PLACE = rf"(?:,[ \n]{{0,9}}| ?\n {{0,9}}| [-·•] | in | ){_POSTCODE} {_TOWN}"
 _BY_PREPOSITION = (
-    rf"(?:Am|Im|An [dD]e[rnm]|Auf [dD]e[rnm]|In [dD]e[rn]|Zu[mr]|Beim|(?:Unter|Hinter|Vor) [dD]e[rnm])"
+    rf"(?:Am|Im|An [dD]e[rnm]|Auf [dD]e[rnm]|In [dD]e[rn]|Zu[mr]|Beim"
+    r"|(?:Unter|Hinter|Vor) [dD]e[rnm])"
     rf"(?: {_WORD}){{1,2}}"
 )
+
+
+def _ending_in(kinds: str) -> str:
+    without_initials = "|".join(kind[1:] for kind in kinds.split("|"))
+    return rf"(?:{without_initials}) ?(?:Nr|\d)"
 
 
 def _street(kinds: str) -> str:
@@ -72,24 +78,41 @@ class StreetAddress(Rule):
     NAME = "AddressRecognizer"
     ENTITY = LOCATION
     CLUE = r"\d"
+    REACH = 70
     FORMS = (
-        Form("street", rf"{_street(_SURE_KINDS)}{_HOUSE}(?:{_PLACE})?", ADDRESS),
+        Form(
+            "street",
+            rf"{_street(_SURE_KINDS)}{_HOUSE}(?:{_PLACE})?",
+            ADDRESS,
+            clue=_ending_in(_SURE_KINDS),
+        ),
         Form(
             "street and postcode",
             rf"(?:{_street(_OTHER_KINDS)}|{START}{_BY_PREPOSITION}){_HOUSE}{_PLACE}",
             ADDRESS,
             re.compile(r"\D\d{5} |(?:A|AT|CH)-\d|, \d{4} ").search,
+            clue=r"\d{4} [A-ZÄÖÜ]",
         ),
-        Form(
-            "way or square", rf"{_street('weg|platz|ring|damm|ufer')}{_HOUSE}", PERHAPS_AN_ADDRESS
-        ),
+        Form("way or square", _street(_WAYS) + _HOUSE, PERHAPS_AN_ADDRESS, clue=_ending_in(_WAYS)),
         Form(
             "postcode and town",
             rf"{START}(?<!\d[.,/-])(?:(?:D|DE|A|AT|CH)-\d{{4,5}}|(?!\d\d000)\d{{5}}) {_TOWN}",
             ADDRESS,
             _ends_in_a_town,
+            clue=r"\d{4} [A-ZÄÖÜ]",
         ),
-        Form("post office box", r"\b(?:Postfach|P\.? ?O\.? Box) \d{1,8}(?: \d\d){0,3}\b", ADDRESS),
-        Form("English", _ENGLISH, ADDRESS, lambda value: not _YEAR_AND_TITLE.match(value)),
+        Form(
+            "post office box",
+            r"\b(?:Postfach|P\.? ?O\.? Box) \d{1,8}(?: \d\d){0,3}\b",
+            ADDRESS,
+            clue=r"P[oO.]",
+        ),
+        Form(
+            "English",
+            _ENGLISH,
+            ADDRESS,
+            lambda value: not _YEAR_AND_TITLE.match(value),
+            clue=f" {_ENGLISH_KINDS}",
+        ),
     )
     CONTEXT = ("adresse", "anschrift", "address", "wohne", "wohnt", "wohnhaft", "liefern")

@@ -26,20 +26,28 @@ def _has_host(value: str) -> bool:
 class Url(Rule):
     NAME = "UrlRecognizer"
     ENTITY = "URL"
-    CLUE = r"://|\.[^\W\d_]{2}"
+    CLUE = r"[.:](?://|[^\s.\d][^\s.\d])"
+    REACH = 64
     FORMS = (
-        Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}++", USUAL),
-        Form("www", rf"(?<![\w@/-])(?i:www)\d?\.{_LABELS}[^\W\d_]{{2,24}}{_PATH}", USUAL),
+        Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}++", USUAL, clue="://"),
+        Form(
+            "www",
+            rf"(?<![\w@/-])(?i:www)\d?\.{_LABELS}[^\W\d_]{{2,24}}{_PATH}",
+            USUAL,
+            clue="www|WWW|Www",
+        ),
         Form(
             "common suffix",
             rf"{_HOST_START}(?=[\w-]{{2}}){_LABELS}(?:{_COMMON_SUFFIXES}){_HOST_END}{_PATH}",
             USUAL,
+            clue=rf"\.(?:{_COMMON_SUFFIXES})\b",
         ),
         Form(
             "host and path",
             rf"{_HOST_START}{_LABELS}(?!(?:{_FILE_EXTENSIONS})/)[a-z]{{2,4}}(?=/\w){_PATH}",
             USUAL,
             _has_host,
+            clue=r"\.[a-z]{2,4}/",
         ),
         Form(
             "other suffix",

@@ -26,12 +26,15 @@ class Verdict(NamedTuple):
     preserved: bool = False
 
 
+UNDECIDED = Verdict()
+
+
 @dataclass(frozen=True)
 class Column:
     text: str
     index: int
     rows: Sequence[Row]
-    verdict: Verdict = Verdict()
+    verdict: Verdict = UNDECIDED
 
     def cells(self) -> Iterator[tuple[Row, int, str]]:
         """Those with content: the row, where the value starts, and the value."""
@@ -141,7 +144,7 @@ def _labelled_rows(table: Table) -> Iterator[Column]:
     if table.width != 2 + 2 * key:
         return
     rows = [row for row in table.rows[: names.SAMPLE] if width(row) == table.width]
-    records = [(row, *values(text, row)[key : key + 2]) for row in rows]
+    records = [(row, cell(text, row, key)[1], cell(text, row, key + 1)[1]) for row in rows]
     records = [r for r in records if topic_of(r[1]) not in (None, Topic.BUSINESS)]
     records = [r for r in records if has_content(r[2]) and not topic_of(r[2])]
     labels = [label for _, label, _ in records]

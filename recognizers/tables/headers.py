@@ -8,7 +8,7 @@ from recognizers.german_ids import LABEL
 from recognizers.vocabulary import label_pattern
 
 _LONGEST, _MOST_WORDS = 80, 6
-_REMARK = re.compile(r"\(.*\)|[\W\d_]+$|^\W+")
+_REMARK = re.compile(r" \(.*\)|[ .:*\d_]+$|^[ #*]+|^\W+\w+\W+(?<=\")")
 
 
 class Topic(Enum):
@@ -109,6 +109,8 @@ def topic_of(header: str) -> Topic | None:
     name = without_remarks(header)
     if LABEL.fullmatch(name):
         return Topic.ID
+    if header == "str":  # the type, not the street
+        return None
     for topic, pattern in _WHOLE_HEADERS.items():
         if pattern.fullmatch(name) and (topic is Topic.STREET or not _ENDS_IN_NUMBER.search(name)):
             return topic

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile, islice, pairwise
 
 from recognizers.tables.cells import is_data
 from recognizers.tables.headers import Topic, id_label_in, topic_of
@@ -13,7 +14,9 @@ from recognizers.tables.rows import Row, has_content, line, runs_of_rows, values
 _YEAR = re.compile(r"\D*(?:19|20)\d\d(?:[/-]\d\d)?\D*")
 _DIGIT = re.compile(r"\d")
 _LITERAL = re.compile(r"\s*[\[{(].*[\]})][,;]?\s*")  # a line of JSON, SQL or code
-_DECIMAL_COMMA = re.compile(r"[^,]*\d,\d\d?(?!\d)[^,]*")
+_COMMA_IN_A_NUMBER = re.compile(r"[^,]*\d,\d{1,3}(?!\d)[^,]*")
+_AS_IN_PROSE = re.compile(r".(?:\s|\Z)|(?<=\d),\d\d?(?: ?[€%]| \w|\.(?!\d))")  # or in an amount
+_SHORT_HEADER = re.compile(r"(?:[\w\"./-]++ ?){0,4}")
 _SENTENCE_ENDS = (".", "!", "?", ":")
 _SAMPLE = 200  # rows that show what kind of lines these are
 
@@ -23,6 +26,7 @@ class Table:
     text: str
     delimiter: str
     rows: list[Row]  # those with content, header first
+    is_spaced: bool = False  # its commas or semicolons stand as they do in a sentence
 
     @cached_property
     def _commonest_width(self) -> tuple[int, int]:
@@ -52,11 +56,6 @@ class Table:
         return next((i for i in full_rows if width(self.rows[i]) == self.width), 0) + 1
 
     @cached_property
-    def is_spaced(self) -> bool:
-        """Whether commas or semicolons stand as they do in a sentence."""
-        return _is_spaced("\n".join(self._sample), self.delimiter)
-
-    @cached_property
     def _sample(self) -> list[str]:
         return [line(self.text, row) for row in self.rows[:_SAMPLE]]
 
@@ -66,11 +65,11 @@ class Table:
 
         if self.width < 2 or self.size < 2 * self.width:
             return False
-        if most(_is_sentence(text, self.delimiter) for text in self._sample):
+        if most(_is_sentence(self.text, row) for row in self.rows[:_SAMPLE]):
             return False
         if self.delimiter == "," and (
             most(map(_LITERAL.fullmatch, self._sample))
-            or all(map(_DECIMAL_COMMA.fullmatch, self._sample))
+            or all(map(_COMMA_IN_A_NUMBER.fullmatch, self._sample))
         ):
             return False
         if most(f":{self.delimiter}" in text for text in self._sample):  # a form, label by label
@@ -81,12 +80,26 @@ class Table:
 
 def candidate_tables(text: str, delimiter: str) -> Iterator[Table]:
     for run in runs_of_rows(text, delimiter):
-        if len(run) < 2 or all(_is_sentence(line(text, row), delimiter) for row in run):
-            continue
-        for rows in _split_at_new_headers(text, run):
-            table = Table(text, delimiter, rows)
-            if table.is_plausible() and (table := _without_surroundings(table)).is_plausible():
-                yield table
+        unspaced = (row for row in run if not _is_spaced(text, row))
+        if len(list(islice(unspaced, 2))) < 2:
+            tables = (Table(text, delimiter, rows, True) for rows in _regular_stretches(text, run))
+        else:
+            stretches = _split_at_new_headers(text, run)
+            tables = (_without_surroundings(Table(text, delimiter, rows)) for rows in stretches)
+        yield from filter(Table.is_plausible, tables)
+
+
+def _regular_stretches(text: str, run: list[Row]) -> Iterator[list[Row]]:
+    """Prose and code have a space after each comma too. So these rows must look the part."""
+    starts = [
+        index
+        for index, (above, row) in enumerate(pairwise(run), start=1)
+        if width(row) != width(above) or row[0] > above[-1]
+    ]
+    for start, end in pairwise([0, *starts, len(run)]):
+        first = values(text, run[start]) if end - start > 1 else []
+        if first and all(_SHORT_HEADER.fullmatch(cell) or is_data(cell) for cell in first):
+            yield run[start:end]
 
 
 def _split_at_new_headers(text: str, run: list[Row]) -> Iterator[list[Row]]:
@@ -130,18 +143,28 @@ def _is_data_row(cells: list[str]) -> bool:
 
 
 def _without_surroundings(table: Table) -> Table:
-    """A sentence above or below, or a preamble of numbers, may hold the delimiter too."""
+    """Prose above or below, or a preamble of numbers, may hold the delimiter too."""
     text, rows = table.text, table.rows
-    kept = [not _is_sentence(line(text, row), table.delimiter) for row in rows]
-    first, last = kept.index(True), len(kept) - kept[::-1].index(True)
-    if width(rows[first]) != table.width and _is_data_row(values(text, rows[first])):
-        first += 1
-    return Table(text, table.delimiter, rows[first:last])
+
+    def is_prose(row: Row) -> bool:
+        return _is_sentence(text, row) or (width(row) != table.width and _is_spaced(text, row))
+
+    rows = list(dropwhile(is_prose, rows))
+    while rows and is_prose(rows[-1]):
+        rows.pop()
+    if rows and width(rows[0]) != table.width and _is_data_row(values(text, rows[0])):
+        del rows[0]
+    return Table(text, table.delimiter, rows)
 
 
-def _is_sentence(text: str, delimiter: str) -> bool:
-    return text.rstrip().endswith(_SENTENCE_ENDS) and _is_spaced(text, delimiter)
+def _is_sentence(text: str, row: Row) -> bool:
+    return line(text, row).rstrip().endswith(_SENTENCE_ENDS) and _is_spaced(text, row)
 
 
-def _is_spaced(text: str, delimiter: str) -> bool:
-    return delimiter in ",;" and 2 * text.count(f"{delimiter} ") > text.count(delimiter)
+def _is_spaced(text: str, row: Row) -> bool:
+    """Whether most of its commas or semicolons stand as they do in prose."""
+    delimiters = row[1:-1]
+    if not delimiters or text[delimiters[0]] not in ",;":
+        return False
+    spaces = sum(bool(_AS_IN_PROSE.match(text, place)) for place in delimiters)
+    return 2 * spaces > len(delimiters)

@@ -13,10 +13,14 @@ SAMPLE = 200  # cells
 _LONGEST = 120
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NAME = re.compile(r"(?:[^\W\d_]{1,30}+(?:[ ,.'’/&-]{1,3}|$)){1,8}")
-_NO_VALUE = re.compile(r"n/?a|k\. ?a\.?|null|none|nan|unbekannt|unknown|summe|gesamt|total", re.I)
+_NO_VALUE = re.compile(
+    r"n/?a|k\. ?a\.?|null|none|nan|unbekannt|unknown|summe|gesamt|total"
+    r"|(?:n?var)?char.{0,6}|str(?:ing)?|text|int(?:eger)?",  # a table that describes a schema
+    re.IGNORECASE,
+)
 _COMPANY = re.compile(r"\b(?:GmbH|AG|KG|UG|SE|OHG|e\. ?V|Inc|Ltd|LLC|Corp)\b")
 _REGION = re.compile(r"(?i:kreis|bezirk|region|county|district)\b|[Kk]reisfrei")
-_NO_STREET = re.compile(r"@|://|^0x|^[\d.:]{7,}$|^www\.")
+_NO_STREET = re.compile(r"[@=\[{]|\w\(|://|^0x|^[\d.:]{7,}$|^www\.")
 _PEOPLE_TOPICS = {Topic.ID, Topic.PERSON, Topic.STREET, Topic.PERSONAL}
 
 

@@ -1,4 +1,4 @@
-"""Split lines into cells, with CSV's quoting. A quote that never closes is an ordinary character."""
+"""Split lines into cells, with CSV's quoting. A quote that never closes is just a character."""
 
 import re
 from array import array

@@ -1,0 +1,52 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from analyzer_service.cores import available_cores
+from tests.helpers import COMMAND, ROOT
+
+
+@pytest.mark.parametrize(
+    ("flags", "variables", "named"),
+    [
+        (["--port", "0"], {}, "--port"),
+        ([], {"PORT": "http"}, "PORT"),
+        ([], {"PII_FLOOR_DEFAULT": "7"}, "PII_FLOOR_DEFAULT"),
+        ([], {"PII_ENTITY_SCORE_THRESHOLDS": "{"}, "PII_ENTITY_SCORE_THRESHOLDS"),
+        ([], {"NLP_CONF_FILE": "absent.yaml"}, "NLP_CONF_FILE"),
+        ([], {"PII_ENTITIES": "PERSONS"}, "PII_ENTITIES"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(flags, variables, named):
+    options = {"env": os.environ | variables, "cwd": ROOT, "capture_output": True, "text": True}
+    result = subprocess.run([*COMMAND, "serve", *flags], timeout=120, **options)
+    assert result.returncode == 2
+    assert f"{named}:" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_the_server_takes_flags_and_variables_and_logs_no_text(start_server):
+    server = start_server("--mandate", PII_ALLOW_LIST="info@example.de")
+    text = "Katharina Brandt, info@example.de"
+    reply = server.post("/analyze", text=text, entities=["URL"], correlation_id='a"\nb')
+    assert [span["entity_type"] for span in reply.json()] == ["PERSON"]
+
+    chunked = b"POST /analyze HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\nBrandt\r\n"
+    for request in (b"Katharina Brandt\r\n\r\n", chunked):
+        with server.connect() as connection:
+            connection.sendall(request)
+            answer = connection.recv(4096)
+        assert answer.startswith(b"HTTP/1.1 400")
+        assert b"Brandt" not in answer
+
+    lines = [json.loads(line) for line in server.log.splitlines()]
+    assert any(line.get("correlation_id") == 'a"\nb' for line in lines)
+    assert "Brandt" not in server.log
+
+
+@pytest.mark.parametrize("quota", ["50000 100000", "100000 100000"])
+def test_the_cores_follow_the_cpu_limit(tmp_path, quota):
+    (tmp_path / "cpu.max").write_text(quota)
+    assert available_cores(tmp_path) == 1

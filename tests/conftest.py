@@ -1,0 +1,49 @@
+import functools
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from analyzer_service.app import create_app
+from analyzer_service.settings import Settings
+from analyzer_service.stock.registry import load_registry
+from tests.helpers import Api, Server
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def registry():
+    return load_registry(Settings())
+
+
+@pytest.fixture(scope="session")
+def api_with(registry):
+    """The real app and model, with other settings."""
+
+    def make(registry=registry, **settings):
+        needs_own = any(name.endswith("_conf_file") for name in settings)
+        return Api(create_app(Settings(**settings), None if needs_own else registry))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def api(api_with):
+    return api_with()
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Real gunicorn on loopback, started by the real command."""
+    with ExitStack() as stack:
+        yield functools.partial(Server.start, stack, tmp_path)

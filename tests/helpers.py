@@ -1,0 +1,112 @@
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import requests
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "analyzer_service"]
+MARKED = re.compile(r"«(.*?)»", re.DOTALL)
+
+
+def unmarked(text):
+    """Examples show what is to be found «like this»."""
+    return MARKED.sub(r"\1", text)
+
+
+class Api:
+    def __init__(self, app):
+        self.app = app
+
+    def get(self, route, **options):
+        return self.app.test_client().get(route, **options)
+
+    def post(self, route, **body):
+        return self.app.test_client().post(route, data=json.dumps(body))
+
+    def send(self, route, data, **options):
+        return self.app.test_client().post(route, data=data, **options)
+
+    def spans(self, text, **fields):
+        reply = self.post("/analyze", text=text, **fields)
+        assert reply.status_code == 200, reply.json
+        return sorted(reply.json, key=lambda span: span["start"])
+
+    def found(self, text, **fields):
+        spans = self.spans(text, **fields)
+        return [(span["entity_type"], text[span["start"] : span["end"]]) for span in spans]
+
+    def marked(self, text, **fields):
+        for span in reversed(self.spans(text, **fields)):
+            start, end = span["start"], span["end"]
+            text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+        return text
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(requests.ConnectionError):
+            if result := condition():
+                return result
+        time.sleep(0.05)
+    raise AssertionError("The condition never came true")
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    port: int
+    log_file: Path
+
+    @classmethod
+    def start(cls, stack, folder, *flags, command=(*COMMAND, "serve"), **variables):
+        port = free_port()
+        log_file = folder / f"{port}.log"
+        process = subprocess.Popen(
+            [*command, "--port", str(port), *flags],
+            env={**os.environ, "PII_WORKERS": "1", **variables},
+            cwd=ROOT,
+            stderr=stack.enter_context(log_file.open("w")),
+            start_new_session=True,
+        )
+        server = cls(process, port, log_file)
+        stack.callback(server.kill)
+        eventually(server.is_up)
+        return server
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def is_up(self):
+        assert self.process.poll() is None, self.log
+        return requests.get(f"{self.url}/health", timeout=60).status_code != 503
+
+    def post(self, route, **body):
+        return requests.post(self.url + route, json=body, timeout=120)
+
+    def connect(self):
+        return socket.create_connection(("127.0.0.1", self.port), timeout=60)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()

@@ -1,0 +1,38 @@
+import unicodedata
+
+import pytest
+
+from tests.helpers import unmarked
+
+NAMES = ["PERSON", "LOCATION"]
+
+
+@pytest.mark.parametrize("language", ["de", "en"])
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Sehr geehrte Frau «Lindqvist»,\n\nanbei der Vertrag.\n\nViele Grüße\n«Tobias Öztürk»",
+        "Please ask «Priya Raghunathan» whether the office in «Leeds» is open.",
+        "kannst du «svenja» fragen ob sie morgen nach «bielefeld» kommt",
+        "Das Meeting mit «Kwame Mensah» is moved to «Düsseldorf».",
+        "Die Kündigungsfrist beträgt drei Monate zum Quartalsende.",
+        "try:\n    value = cache[key]\nexcept KeyError:\n    return None",
+    ],
+)
+def test_names_and_places(api, example, language):
+    assert api.marked(unmarked(example), entities=NAMES, language=language) == example
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace(" ", "\u00a0"),
+        lambda text: text.replace("Mül", "Mül\u00ad"),
+        lambda text: text.replace("ü", "\\u00fc"),
+        lambda text: text.replace("ü", "&uuml;"),
+    ],
+)
+def test_a_name_is_found_whole_however_it_was_typed(api, typed):
+    example = typed("Bitte ruf «Jürgen Müller» zurück.")
+    assert api.marked(unmarked(example), entities=NAMES) == example

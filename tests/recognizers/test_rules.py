@@ -1,0 +1,137 @@
+"""Each example marks what its type must cover with default settings, and so what it must not."""
+
+import pytest
+
+from tests.helpers import MARKED, unmarked
+
+KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
+EXAMPLES = {
+    "EMAIL_ADDRESS": [
+        "Schreib an «jana.roth+pii@example.de».",
+        "<«o'neill@mail.example.co.uk»>, «jürgen@münchen.de»",
+        "to=«ops@build.internal»&cc=«a_b@example.org»",
+        "result = left@right.transpose()",
+        "npm i lodash@latest, icon@2x.png",
+    ],
+    "PHONE_NUMBER": [
+        "Ruf an: «+49 (0)30 2312-5481» oder «0171 / 392 00 47».",
+        "Zentrale «(089) 99998 123», Büro «0221-4710 815»",
+        "«0049 40 66969 123» und «+41 44 668 18 00» und «+43 1 5321987»",
+        "«01713920047»",
+        "Tel. «4710815»",
+        "Call «(212) 555-0147» or «415-555-0132 ext. 4».",
+        "«030 23125481» / «0171 3920047»",
+        "Umsatz 2.125.550.147 Euro, Auftrag 4155550132",
+        "von 08.30-12.00 Uhr, am 01.02.2024, 0.1713920047",
+        '{"created": 1718031234, "delta": +0.125550147}',
+    ],
+    "CREDIT_CARD": [
+        "«4111 1111 1111 1111» 12/27",
+        "«2223-0031-2200-3222», «378282246310005»",
+        "Karte «4111 1111 1111 1112»",
+        "id 4111111111111112, ts 1718031234563, x 0.4111111111111111",
+    ],
+    "IBAN_CODE": [
+        "auf «DE89 3704 0044 0532 0130 00» BIC COBADEFFXXX",
+        "«de89370400440532013000», «GB82 WEST 1234 5698 7654 32» bitte",
+        "IBAN: «DE89 3704 0044 0532 0130 01»",
+        "Charge DE89370400440532013001",
+    ],
+    "US_SSN": ["«536-90-4399»", "SSN «536904399»", "order 536904399", "part 12-536-90-4399"],
+    "US_ITIN": ["«912-70-1234»", "ITIN «912701234»", "912701234"],
+    "US_BANK_NUMBER": ["account number «945456787654»", "Kontostand 94545678", "945456787654"],
+    "US_PASSPORT": ["passport «912803456»", "my passport number is «A12345678»", "912803456"],
+    "PASSPORT": [
+        "Passport no. «YA4417302», issued in 2019",
+        "Reisepass «C01X00T47»",
+        "part YA4417302",
+        "the passport expires in 2031",
+    ],
+    "US_DRIVER_LICENSE": ["driver's license «D1234567»", "the public S3 bucket, license v2"],
+    "MEDICAL_LICENSE": ["DEA «AB1234563»", "«AB1234563»", "AB1234564"],
+    "UK_NHS": ["«943 476 5919»", "9434765919"],
+    "CRYPTO": ["«1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa»", "1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNb"],
+    "IP_ADDRESS": [
+        "from «203.0.113.7»:8080 and «2001:db8::8a2e:370:7334»",
+        'version 1.2.3.4, numpy==1.26.4.1, __version__ = "3.5.0.1"',
+        "items[1::2], Face::add, 12:30:45, 1.200.100.100,50",
+    ],
+    "MAC_ADDRESS": ["«00:1B:44:11:3A:B7»", "00:00:00:00:00:00"],
+    "URL": [
+        "Siehe «https://example.org/a_(b)?x=1». Oder («www.example.de»), «example.com»!",
+        "os.path.join, main.py, self.app, README.md, user.id, import java.io",
+    ],
+    "DATE_TIME": [
+        "am «14.03.1987», «14. März 1987», «March 14th, 1987», «1987-03-14»",
+        "bis «3.5.» oder «24 Dec 2020», «03/14/87»",
+        "morgen um 14.30 Uhr, in 3 days, these 2 may differ, Version 1.2.2020",
+    ],
+    "JWT": ["Bearer «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiI0MiJ9.c2lnbmF0dXJl-_x»", "eyJhbGciOiJ"],
+    "API_KEY": [
+        "OPENAI=«sk-" + "proj-q7Hs0Lw2Zr9Xc4Vb8Nm1Kd5T»",
+        "«AKIA" + "Q7HS0LW2ZR9XC4VB» and «ghp" + "_q7Hs0Lw2Zr9Xc4Vb8Nm1Kd5Tq7Hs0Lw2Zr9X»",
+        '{"client_secret": "«9f86d081884c7d659a2feaa0c55ad015»"}',
+        "Mein API-Key lautet «q7Hs0Lw2Zr9Xc4Vb8Nm1».",
+        "api_key = load_key_from_environment(), token = YOUR_ACCESS_TOKEN_HERE",
+        "sk-learn-compatible-estimator-api, commit 9f86d081884c7d659a2feaa0c55ad015",
+    ],
+    "PRIVATE_KEY": [
+        f"key:\n«-----BEGIN RSA PRIVATE KEY-----\n{KEY_LINES}\n-----END RSA PRIVATE KEY-----»\nok",
+        f"«-----BEGIN PRIVATE KEY-----\n{KEY_LINES}»\n\nWhy does this not load?",
+        'if pem.startswith("-----BEGIN PRIVATE KEY-----"):',
+    ],
+    "PASSWORD": [
+        "Passwort: «Sommer2024!»",
+        "Das Kennwort für den Router ist «x7#kPq», danke",
+        "my password is «hunter2».",
+        'DB_PASSWORD="«correct horse»"',
+        "Server=db;Password=«geheim»;Port=1",
+        "postgres://app:«s3cr@t»@db.internal/app",
+        "Mein Passwort ist abgelaufen. Passwort: bitte ändern",
+        "def login(password: str, pwd=None): check(password=password)",
+        'password = request.form["password"]; PASSWORD=${DB_PASSWORD}; password: ********',
+    ],
+    "NRP": ["Sie ist «Türkin» und «evangelisch», he is a «Buddhist».", "polish the table"],
+}
+CASES = [(kind, example) for kind, examples in EXAMPLES.items() for example in examples]
+WITH_VALUES = [(kind, example) for kind, example in CASES if MARKED.search(example)]
+
+
+@pytest.mark.parametrize("language", ["de", "en"])
+@pytest.mark.parametrize(("kind", "example"), CASES)
+def test_example(api, kind, example, language):
+    assert api.marked(unmarked(example), entities=[kind], language=language) == example
+
+
+@pytest.mark.parametrize(("kind", "example"), WITH_VALUES)
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u2009"])
+def test_any_space_is_a_space(api, kind, example, space):
+    example = example.replace(" ", space)
+    assert api.marked(unmarked(example), entities=[kind]) == example
+
+
+@pytest.mark.parametrize(("kind", "example"), WITH_VALUES)
+def test_found_deep_inside_a_long_line(api, kind, example):
+    example = "und so weiter " * 40 + "- " + example + "\n\n" + "und so weiter, " * 40
+    assert api.marked(unmarked(example), entities=[kind]) == example
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "an «Lindenstraße 12a, 50674 Köln» liefern",
+        "«Karl-Marx-Allee 3-5»\n«10178 Berlin»",
+        "«Am Alten Markt 7, 01067 Dresden»",
+        "«Berliner Str. 104 in 63065 Offenbach am Main»",
+        "«221 Baker Street, London NW1 6XE»",
+        "«4201 Whittier Blvd, Suite 4, Los Angeles, CA 90023»",
+        "Monitoring 2 kostet 12500 Euro",
+    ],
+)
+def test_whole_addresses(api, example):
+    assert api.marked(unmarked(example), entities=["LOCATION"], language="en") == example
+
+
+def test_escapes_stay_whole(api):
+    example = r'{"a": "an\n«j\u00fcrgen@example.de»\t«+49\u00a030 23125481»"}'
+    assert api.marked(unmarked(example), entities=["EMAIL_ADDRESS", "PHONE_NUMBER"]) == example
