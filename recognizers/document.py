@@ -13,7 +13,8 @@ from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.tables.cells import is_plain_number
 from recognizers.tables.columns import JudgedTable
 from recognizers.tables.find import find_tables
-from recognizers.tables.rows import width
+from recognizers.tables.headers import is_a_known_header
+from recognizers.tables.rows import cell, width
 
 T = TypeVar("T")
 _JSON_STRING_END = re.compile(r'(?<=[^"])"\s*(?:[}\]]|, ?"\w|,?$(?<!\w"))')
@@ -38,7 +39,7 @@ class Document(CleanText):
 
     @cached_property
     def prose(self) -> str:
-        """The text, with barriers in place of the tables' delimiters and preserved numbers."""
+        """The text, with barriers in place of the tables' delimiters, labels and preserved numbers."""
         if not self.tables:
             return self.text
         prose = io.StringIO(self.text, newline="")
@@ -64,6 +65,9 @@ class Document(CleanText):
     def _hidden(self, table: JudgedTable) -> Iterator[tuple[int, int]]:
         for row in table.layout.rows:
             yield from ((delimiter, 1) for delimiter in row[1:-1])
+        for row in table.layout.rows[: table.layout.header_count]:
+            cells = (cell(self.text, row, index) for index in range(width(row)))
+            yield from ((start, len(value)) for start, value in cells if is_a_known_header(value))
         for column in table.columns:
             for row, start, value in column.cells() if column.verdict.preserved else ():
                 # A cell too many has shifted the others, so this one may be another column's.

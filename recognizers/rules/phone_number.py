@@ -27,7 +27,7 @@ _DATE_OR_TIMES = re.compile(
     r"|\d\d?[./](?:19|20)\d\d\b|\d+\.\d+$|\d{1,3}(?:\.\d{3})+$|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"
 )
 # After a whole number, these open the next one, a date or a time.
-_NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}[ /-]|0\d{9}|\d\d?\.\d)")
+_NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}(?:[ /-]|$)|0\d{9}|\d\d?\.\d)")
 
 
 def _is_one_number(value: str) -> bool:

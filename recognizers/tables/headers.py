@@ -117,3 +117,11 @@ def topic_of(header: str) -> Topic | None:
     if _PERSONAL.search(header) and not _AMOUNT.search(header):
         return Topic.PERSONAL
     return Topic.BUSINESS if _AMOUNT.search(header) or _BUSINESS.search(header) else None
+
+
+def is_a_known_header(header: str) -> bool:
+    """And holds nothing else, such as the name in "Gehalt Müller"."""
+    if len(header) > _LONGEST:
+        return False
+    patterns = (LABEL, *_WHOLE_HEADERS.values(), _AMOUNT, _PERSONAL, _BUSINESS)
+    return any(pattern.fullmatch(header.rstrip(".")) for pattern in patterns)
