@@ -4,9 +4,9 @@ from pathlib import Path
 
 from models import WEIGHTS
 from models.calibration import load_calibration
+from models.cascade import Cascade, Mode
 from models.entities import LABELS, NamedEntity
 from models.spans import entities_of_type, type_probabilities
-from models.tagger import Tagger
 from models.words import split_words
 
 
@@ -14,14 +14,14 @@ class BundledModel:
     name = "BundledNerRecognizer"
     entity_types = frozenset(LABELS[1:])
 
-    def __init__(self, folder: Path = WEIGHTS) -> None:
-        self._tagger = Tagger(folder)
-        self._calibration = load_calibration(folder)
+    def __init__(self, mode: Mode = "fast", folder: Path = WEIGHTS) -> None:
+        self._cascade = Cascade(folder, mode)
+        self._calibration = load_calibration(folder, mode)
 
     def find(self, text: str, german: bool) -> list[NamedEntity]:
         words = split_words(text)
         scales = self._calibration["german" if german else "other"]
-        by_type = type_probabilities(self._tagger.probabilities(words))
+        by_type = type_probabilities(self._cascade.probabilities(words))
         return [
             entity
             for entity_type, probabilities in by_type.items()

@@ -28,13 +28,14 @@ class ScoreMap:
 Calibration = dict[str, dict[str, ScoreMap]]  # by floor group, then by entity type
 
 
-def load_calibration(folder: Path) -> Calibration:
-    groups = json.loads((folder / "calibration.json").read_bytes())
+def load_calibration(folder: Path, mode: str) -> Calibration:
+    groups = json.loads((folder / f"calibration-{mode}.json").read_bytes())
     return {
         group: {entity_type: ScoreMap(**points) for entity_type, points in maps.items()}
         for group, maps in groups.items()
     }
 
 
-def save_calibration(calibration: Calibration, folder: Path) -> None:
-    (folder / "calibration.json").write_text(json.dumps(calibration, default=asdict, indent=2))
+def save_calibration(calibration: Calibration, folder: Path, mode: str) -> None:
+    path = folder / f"calibration-{mode}.json"
+    path.write_text(json.dumps(calibration, default=asdict, indent=2))

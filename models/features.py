@@ -56,8 +56,15 @@ class Features:
 
     @property
     def capitalised(self) -> NDArray[np.bool_]:
+        return self._has_shape(Shape.TITLE, Shape.MIXED_CASE)
+
+    @property
+    def is_word(self) -> NDArray[np.bool_]:
+        return self._has_shape(Shape.LOWER, Shape.MIXED_CASE)
+
+    def _has_shape(self, first: int, last: int) -> NDArray[np.bool_]:
         shapes = (self.traits[:, 1] - _TRAIT_OFFSETS[1]) // _LENGTHS
-        return np.asarray((shapes >= Shape.TITLE) & (shapes <= Shape.MIXED_CASE))
+        return np.asarray((shapes >= int(first)) & (shapes <= int(last)))
 
     @property
     def piece_counts(self) -> NDArray[np.int32]:

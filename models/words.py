@@ -18,9 +18,6 @@ class Words:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def __getitem__(self, part: slice) -> "Words":
-        return Words(self.texts[part], self.starts[part], self.ends[part])
-
     @property
     def glued(self) -> NDArray[np.bool_]:
         """Whether each word touches the one before it."""

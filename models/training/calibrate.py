@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.calibration import Calibration, ScoreMap
+from models.cascade import Cascade
 from models.entities import LOCATION, ORGANIZATION, PERSON
 from models.spans import type_probabilities
-from models.tagger import Tagger
 from models.training.corpora import Corpus
 from models.training.gold import gold_words
 from models.words import split_words
@@ -19,6 +19,8 @@ SCORES = {
     "other": {PERSON: (0.6, 0.9), LOCATION: (0.6, 0.9), ORGANIZATION: (0.6, 0.85)},
 }
 FLOOR_BETA, NOISE_BETA = 2, 4  # how many times recall outweighs precision
+# The optimum is flat. Its upper end raises fewer false alarms on text unlike the corpora.
+TOLERANCE = 0.003
 _CANDIDATES = np.arange(2, 95) / 100
 
 
@@ -29,8 +31,8 @@ class _Scored:
     probabilities: dict[str, NDArray[np.float32]]
 
 
-def calibrate(tagger: Tagger, corpora: list[Corpus]) -> Calibration:
-    scored = [_score(tagger, corpus) for corpus in corpora]
+def calibrate(cascade: Cascade, corpora: list[Corpus]) -> Calibration:
+    scored = [_score(cascade, corpus) for corpus in corpora]
     # Gateways label German text `en` too, so the other floor is fitted on both languages.
     groups = {"german": [s for s in scored if s.corpus.language == "de"], "other": scored}
     return {
@@ -41,12 +43,12 @@ def calibrate(tagger: Tagger, corpora: list[Corpus]) -> Calibration:
     }
 
 
-def _score(tagger: Tagger, corpus: Corpus) -> _Scored:
+def _score(cascade: Cascade, corpus: Corpus) -> _Scored:
     gold, rows = [], []
     for example in corpus.examples:
         words, counted = split_words(example.text), list(gold_words(example))
         indices = np.searchsorted(words.ends, [word.start for word in counted], side="right")
-        rows.append(tagger.probabilities(words)[indices])
+        rows.append(cascade.probabilities(words)[indices])
         gold += [word.label for word in counted]
     return _Scored(corpus, np.array(gold), type_probabilities(np.concatenate(rows)))
 
@@ -57,7 +59,8 @@ def _fit(scored: list[_Scored], entity_type: str, noise: float, floor: float) ->
     def best(beta: float, candidates: NDArray[np.float64]) -> float:
         """Each corpus counts the same, whatever its size."""
         measures = [_f_measure(s, entity_type, beta, candidates) for s in annotated]
-        return float(candidates[np.mean(measures, axis=0).argmax()])
+        mean = np.mean(measures, axis=0)
+        return float(candidates[mean >= mean.max() - TOLERANCE].max())
 
     at_floor = best(FLOOR_BETA, _CANDIDATES[1:])
     return ScoreMap(best(NOISE_BETA, _CANDIDATES[at_floor > _CANDIDATES]), at_floor, noise, floor)

@@ -20,6 +20,7 @@ from models.training.examples import (
 )
 
 _HONORIFIC = re.compile(r"(?:(?:mr|mrs|ms|miss|dr|prof|herrn?|frau|sir)\b\.? )+", re.IGNORECASE)
+_PIECE = re.compile(r"\S.{0,700}(?:\n|\Z)|\S.{0,700}(?:\s|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,13 @@ def read_corpora(data: Path, split: str) -> list[Corpus]:
             ]
             corpora.append(Corpus(file.removesuffix(suffix), frozenset(annotated), examples))
     return corpora
+
+
+def read_unlabelled(data: Path) -> list[str]:
+    """In pieces of about a paragraph. Every fifth row is left out, to try the model on."""
+    files = sorted((data / "unlabelled").glob("*.jsonl.gz"))
+    rows = (row for file in files for n, row in enumerate(_read_rows(file)) if n % 5)
+    return [piece for row in rows for piece in _PIECE.findall(row["text"])]
 
 
 def read_list(data: Path, *names: str) -> list[str]:

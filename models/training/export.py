@@ -1,134 +1,89 @@
-"""Write the network as an int8 ONNX graph.
-
-Activations get fixed scales, measured on sample batches. Dynamic scales would make a word's result
-depend on everything else in the run.
-"""
+"""Write the two stages as int8 ONNX graphs, step for step as their `forward` methods go."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnx
-import torch
-from numpy.typing import ArrayLike, NDArray
-from onnx import TensorProto, helper, numpy_helper
-from torch import Tensor, nn
+from onnx import TensorProto
 
-from models.entities import LABELS
 from models.features import SLOTS, TRAIT_COUNT
 from models.training.batches import Batch
-from models.training.network import DILATIONS, MIDDLE_WEIGHT, Convolution, Network
-
-_ZERO_POINT = np.uint8(128)
-_WEIGHT_RANGE = 63  # seven bits: on CPUs without VNNI, sums of full int8 products saturate
-
-
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: str | ArrayLike, **attributes: Any) -> str:
-        """Append a node and name its output. An input that is no name becomes a constant."""
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        output = f"{operator}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def _constant(self, value: ArrayLike) -> str:
-        name = f"constant_{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
-        return name
+from models.training.encoder import HEADS, OTHER_CASE_GAIN, WIDTH, Encoder, Layer
+from models.training.network import MIDDLE_WEIGHT, Convolution, Network
+from models.training.onnx_graph import ZERO_POINT, Graph, Shape, array
+from models.vocabulary import PADDING
 
 
-def export(network: Network, samples: Iterable[Batch], path: Path) -> None:
-    scales = _activation_scales(network, samples)
-    graph = _Graph()
-    states = _words(graph, network, scales[network.word])
-    for layer in network.layers:
-        states = _convolution(graph, states, layer, scales[layer.linear])
-    logits = graph.add(
-        "Gemm",
-        _norm(graph, states, network.norm),
-        _array(network.output.weight.T),
-        _array(network.output.bias),
-    )
-    probabilities = graph.add("Softmax", logits)
-
-    inputs = [
-        helper.make_tensor_value_info("pieces", TensorProto.INT32, ["words", 2, SLOTS]),
-        helper.make_tensor_value_info("traits", TensorProto.INT32, ["words", TRAIT_COUNT]),
-    ]
-    output = helper.make_tensor_value_info(probabilities, TensorProto.FLOAT, ["words", len(LABELS)])
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "tagger", inputs, [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 20)],
-        ir_version=9,
-    )
-    helper.set_model_props(model, {"reach": str(sum(DILATIONS))})
-    onnx.checker.check_model(model, full_check=True)
-    onnx.save(model, path)
-
-
-def _words(graph: _Graph, network: Network, scale: np.float32) -> str:
-    table = _array(network.projection(network.pretrained))
+def export_tagger(network: Network, samples: Iterable[Batch], path: Path) -> None:
+    graph = Graph(network, samples)
+    table = array(network.projection(network.pretrained))
     table_scale = np.abs(table).max() / 127
     vectors = graph.add("Gather", np.round(table / table_scale).astype(np.int8), "pieces")
     pooling = np.eye(3, SLOTS, dtype=np.float32)
     pooling[2, 2:] = MIDDLE_WEIGHT
-    pooled = graph.add(
-        "MatMul", pooling * table_scale, graph.add("Cast", vectors, to=TensorProto.FLOAT)
-    )
-    quantized = graph.add("QuantizeLinear", graph.add("Flatten", pooled), scale, _ZERO_POINT)
-    traits = graph.add("Gather", _array(network.traits.weight), "traits")
-    return graph.add(
-        "Add",
-        _linear(graph, quantized, network.word, scale),
-        graph.add("ReduceSum", traits, [1], keepdims=0),
-    )
+    pooled = graph.add("MatMul", pooling * table_scale, _as_float(graph, vectors))
+    states = graph.linear(graph.add("Flatten", pooled), network.word)
+    states = graph.add("Add", states, _traits(graph, array(network.traits.weight)))
+    for layer in network.layers:
+        states = _convolution(graph, states, layer)
+    logits = graph.float_linear(graph.norm(states, network.norm), network.output)
+    inputs: dict[str, Shape] = {"pieces": ["words", 2, SLOTS], "traits": ["words", TRAIT_COUNT]}
+    graph.save(inputs, graph.add("Softmax", logits), path)
 
 
-def _convolution(graph: _Graph, states: str, layer: Convolution, scale: np.float32) -> str:
+def export_reviewer(encoder: Encoder, samples: Iterable[Batch], path: Path) -> None:
+    graph = Graph(encoder, samples)
+    states = graph.norm(_embedded(graph, encoder), encoder.norm)
+    for layer in encoder.layers:
+        states = _transformer_layer(graph, states, layer)
+    row: Shape = ["rows", "pieces"]
+    inputs = {"ids": row, "other_case": row, "traits": [*row, TRAIT_COUNT]}
+    graph.save(inputs, graph.float_linear(states, encoder.student_exit), path)
+
+
+def _convolution(graph: Graph, states: str, layer: Convolution) -> str:
     step, end = layer.dilation, np.iinfo(np.int64).max
-    normed = graph.add("QuantizeLinear", _norm(graph, states, layer.norm), scale, _ZERO_POINT)
-    padded = graph.add("Pad", normed, [step, 0, step, 0], _ZERO_POINT)
+    normed = graph.quantized(graph.norm(states, layer.norm), layer.linear)
+    padded = graph.add("Pad", normed, [step, 0, step, 0], ZERO_POINT)
     before = graph.add("Slice", padded, [0], [-2 * step], [0])
     after = graph.add("Slice", padded, [2 * step], [end], [0])
     shifted = graph.add("Concat", before, normed, after, axis=1)
-    return graph.add("Add", states, graph.add("Gelu", _linear(graph, shifted, layer.linear, scale)))
+    return graph.add("Add", states, graph.add("Gelu", graph.product(shifted, layer.linear)))
 
 
-def _linear(graph: _Graph, quantized: str, linear: nn.Linear, scale: np.float32) -> str:
-    weight = _array(linear.weight.T)
-    weight_scales = np.abs(weight).max(axis=0) / _WEIGHT_RANGE
-    int8_weight = np.round(weight / weight_scales).astype(np.int8)
-    product = graph.add("MatMulInteger", quantized, int8_weight, _ZERO_POINT)
-    product = graph.add("Cast", product, to=TensorProto.FLOAT)
-    return graph.add("Add", graph.add("Mul", product, weight_scales * scale), _array(linear.bias))
+def _embedded(graph: Graph, encoder: Encoder) -> str:
+    embeddings = array(encoder.embeddings)
+    scales = np.abs(embeddings).max(axis=1, keepdims=True) / 127
+    table = graph.constant(np.round(embeddings / scales).astype(np.int8))
+
+    def looked_up(ids: str, row_scales: np.ndarray) -> str:
+        rows = _as_float(graph, graph.add("Gather", table, ids))
+        return graph.add("Mul", rows, graph.add("Gather", row_scales, ids))
+
+    without_padding = scales * (np.arange(len(scales)) != PADDING)[:, None]
+    gate = array(encoder.other_case_gate * OTHER_CASE_GAIN)
+    other_case = graph.add("Mul", looked_up("other_case", without_padding), gate)
+    length = graph.add("Shape", "ids", start=1)
+    positions = graph.add("Slice", array(encoder.positions[: encoder.row_length]), [0], length)
+    traits = _traits(graph, array(encoder.traits))
+    return graph.add("Sum", looked_up("ids", scales), other_case, positions, traits)
 
 
-def _norm(graph: _Graph, states: str, norm: nn.LayerNorm) -> str:
-    return graph.add("LayerNormalization", states, _array(norm.weight), _array(norm.bias))
+def _transformer_layer(graph: Graph, states: str, layer: Layer) -> str:
+    quantized = graph.quantized(states, layer.attend)
+    roles = [
+        graph.product(quantized, layer.attend, slice(n * WIDTH, (n + 1) * WIDTH)) for n in range(3)
+    ]
+    attended = graph.add("MultiHeadAttention", *roles, num_heads=HEADS, domain="com.microsoft")
+    states = graph.add("Add", states, graph.linear(attended, layer.attended))
+    states = graph.norm(states, layer.attended_norm)
+    wide = graph.add("Gelu", graph.linear(states, layer.widen))
+    return graph.norm(graph.add("Add", states, graph.linear(wide, layer.narrow)), layer.norm)
 
 
-@torch.no_grad()
-def _activation_scales(network: Network, samples: Iterable[Batch]) -> dict[nn.Module, np.float32]:
-    """For each int8 product, the step that covers all but the rarest of its inputs."""
-    limits: dict[nn.Module, list[float]] = {
-        linear: [] for linear in (network.word, *(layer.linear for layer in network.layers))
-    }
-
-    def record(linear: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        limits[linear].append(float(np.quantile(_array(inputs[0].abs()), 0.99999)))
-
-    hooks = [linear.register_forward_pre_hook(record) for linear in limits]
-    for batch in samples:
-        network(batch)
-    for hook in hooks:
-        hook.remove()
-    return {linear: np.float32(np.mean(seen) / 127) for linear, seen in limits.items()}
+def _traits(graph: Graph, table: np.ndarray) -> str:
+    return graph.add("ReduceSum", graph.add("Gather", table, "traits"), [-2], keepdims=0)
 
 
-def _array(tensor: Tensor) -> NDArray[np.float32]:
-    return np.ascontiguousarray(tensor.detach().numpy())
+def _as_float(graph: Graph, values: str) -> str:
+    return graph.add("Cast", values, to=TensorProto.FLOAT)

@@ -79,9 +79,15 @@ class Fillers:
         self._organizations = [part.text for part in parts if part.label == ORGANIZATION]
         self._words = _ordinary_words(parts, self._german)
 
+        ordinary = {
+            word.capitalize() for word in _ordinary_words(parts, self._german, named_too=True)
+        }
+        self._word_names = sorted(ordinary.intersection(self._surnames[1] + self._surnames[2]))
+
         self._slots: dict[str, tuple[Callable[[], str], str]] = {
             "given": (self.given, PERSON),
             "surname": (self.surname, PERSON),
+            "word_as_name": (lambda: rng.choice(self._word_names), PERSON),
             "full": (self.full_name, PERSON),
             "person": (self.any_name, PERSON),
             "town": (self.town, LOCATION),
@@ -174,8 +180,8 @@ def _is_lower_cased(corpus: Corpus) -> bool:
     return sum(example.text.islower() for example in corpus.examples) > len(corpus.examples) / 2
 
 
-def _ordinary_words(parts: Iterable[Part], german: bool) -> list[str]:
-    """Words that stand in running text and are never part of a name."""
+def _ordinary_words(parts: Iterable[Part], german: bool, named_too: bool = False) -> list[str]:
+    """Words that stand in running text and, unless `named_too`, are never part of a name."""
     pattern = re.compile(
         r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]{3,}\b" if german else r"(?<=[a-z] )[a-z]{4,}(?= )"
     )
@@ -184,7 +190,7 @@ def _ordinary_words(parts: Iterable[Part], german: bool) -> list[str]:
     for text, label in parts:
         if label == OUTSIDE:
             outside.update(pattern.findall(text))
-        elif label in (PERSON, LOCATION):
+        elif label in (PERSON, LOCATION) and not named_too:
             named.update(text.lower().split())
     least_uses = 1 if german else 2  # one use of an English word may be a typing error
     return [w for w, uses in outside.items() if uses >= least_uses and w.lower() not in named]

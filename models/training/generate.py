@@ -17,7 +17,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 _CHOICE = re.compile(r"<<((?:(?!<<).)*?)>>")
 _SLOT = re.compile(r"\{([A-Za-z_]+)\}")
 _LAYOUT = str.maketrans("¶→¦", "\n\t|")
-_MAY_BE_COMPANIES = {"product"}
+_MAY_BE_COMPANIES = {"product", "acronym"}
 
 
 class Generator:
@@ -40,7 +40,8 @@ class Generator:
             elif item in self._sections:
                 yield from self._expand(item)
             else:
-                yield self._fillers.fill(item)
+                part = self._fillers.fill(item)
+                yield part._replace(label=label) if part.label == OUTSIDE else part
 
 
 def _read_grammar(name: str) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""What one epoch trains on: real sentences, the same with fresh names, and generated text."""
+"""What one epoch trains on: real sentences, the same with fresh names, generated text, code."""
 
 import random
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from models.entities import LOCATION, ORGANIZATION, PERSON
+from models.lexicon import Lexicon
 from models.training.corpora import Corpus
 from models.training.examples import OUTSIDE, Example, Part
 from models.training.fillers import Fillers
@@ -18,6 +19,10 @@ LANGUAGES = ("de", "en")
 CAPS = {"massive": 6000, "multiconer": 7000, "sgd": 3500, "smartdata": 1200, "btc": 5000}
 
 _GERMAN_NOUN = re.compile(r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]{5,}\b")
+_INNER_PAIR = re.compile(r"(?<=[a-z])[a-z]{2}")
+_WITHOUT_UMLAUTS = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}
+)
 
 
 @dataclass(frozen=True)
@@ -26,15 +31,17 @@ class Diet:
     refilled: float  # the share of the rows with a person that is read again, with fresh names
     generated_per_language: int
     code_examples: int
+    pseudo_labelled: float = 0  # the share of the rows that the teacher labelled
 
 
 class Mixture:
-    def __init__(self, data: Path, corpora: list[Corpus]) -> None:
+    def __init__(self, data: Path, corpora: list[Corpus], lexicon: Lexicon) -> None:
         self._rng = rng = random.Random(0)
         self._corpora = corpora
         self._fillers = {code: Fillers(code, data, corpora, rng) for code in LANGUAGES}
         self._generators = [Generator(code, self._fillers[code], rng) for code in LANGUAGES]
-        self._code = code_examples(rng)
+        self._code = code_examples(lexicon, rng)
+        self.pseudo_labelled: list[Example] = []
 
     def epoch(self, number: int, diet: Diet) -> list[Example]:
         self._rng.seed(f"{diet}{number}")
@@ -42,6 +49,7 @@ class Mixture:
         for generator in self._generators:
             examples += [generator.example() for _ in range(diet.generated_per_language)]
         examples += self._rng.sample(self._code, diet.code_examples)
+        examples += (e for e in self.pseudo_labelled if self._rng.random() < diet.pseudo_labelled)
         self._rng.shuffle(examples)
         return list(self._joined([self._restyled(example) for example in examples]))
 
@@ -80,7 +88,15 @@ class Mixture:
             return example.rewritten(str.title)
         if chance < 0.15:
             return example.rewritten(self._hard_wrapped)
+        if chance < 0.19:
+            return example.rewritten(lambda text: text.translate(_WITHOUT_UMLAUTS))
+        if chance < 0.23:
+            return example.rewritten(lambda text: _INNER_PAIR.sub(self._mistyped, text))
         return example
+
+    def _mistyped(self, pair: re.Match[str]) -> str:
+        typo = self._rng.choice((pair[0][::-1], pair[0][0], pair[0] + pair[0][1]))
+        return typo if self._rng.random() < 0.05 else pair[0]
 
     def _hard_wrapped(self, text: str) -> str:
         return re.sub(" ", lambda _: "\n" if self._rng.random() < 0.1 else " ", text)
