@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FilePath, PositiveInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FilePath, PositiveInt, SecretStr
 
 from analyzer_service.cores import available_cores
 from analyzer_service.engine.language import LANGUAGE_PATTERN
@@ -38,6 +38,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
 OffsetUnit = Literal["codepoints", "utf8", "utf16"]
 OnUnscanned = Literal["withhold", "rules_only", "fail"]
+TokenStyle = Literal["digest", "numbered"]
 LogLevel = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
@@ -98,6 +99,17 @@ class Settings(BaseModel):
     client_timeout_seconds: float = Field(default=20, gt=0, le=3600)
     """The time that a client has to send its request."""
 
+    vault_keys: SecretStr | None = None
+    """Keys from `pii-sidecar keygen`, with commas between. The first seals, and all open."""
+    vault_keys_file: FilePath | None = None
+    """A file with those keys, one in each line."""
+    vault_seconds: PositiveInt = 30 * 24 * 3600
+    """How long a vault opens after it was last sealed."""
+    token_prefix: str = Field(default="PII", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,15}$")
+    """What a token starts with."""
+    token_style: TokenStyle = "digest"
+    """The style of a request that names none: `digest` or `numbered`."""
+
     max_body_bytes: PositiveInt = 16 * 1024 * 1024
     """The largest request body."""
     max_batch: PositiveInt = 10_000
@@ -106,6 +118,12 @@ class Settings(BaseModel):
     """The deepest nesting of JSON."""
     max_patterns: PositiveInt = 200
     """The most ad-hoc patterns in one request. A deny list counts as one."""
+    max_vault_entries: PositiveInt = 50_000
+    """The most values in one vault."""
+    max_vault_bytes: PositiveInt = 8 * 1024 * 1024
+    """The largest vault."""
+    max_redactions: PositiveInt = 100_000
+    """The most tokens that one call puts in."""
     regex_timeout_seconds: float = Field(default=2, gt=0, le=90)
     """The time that all user regexes of a request share, per million characters begun."""
 

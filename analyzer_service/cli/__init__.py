@@ -2,10 +2,13 @@
 
 import click
 
+from analyzer_service.cli.keygen import keygen
 from analyzer_service.cli.serve import serve
 
 
-@click.group(commands=[serve], context_settings={"show_default": True, "max_content_width": 100})
+@click.group(
+    commands=[serve, keygen], context_settings={"show_default": True, "max_content_width": 100}
+)
 @click.version_option(package_name="pii-sidecar")
 def main() -> None:
     """Find and mask personal data in German and English text."""

@@ -7,9 +7,8 @@ from functools import cached_property
 
 import regex
 
-from analyzer_service.engine.ranges import Ranges
+from analyzer_service.engine.ranges import Ranges, Stretch
 from analyzer_service.engine.whole_words import WholeWords
-from recognizers.base import Finding
 from recognizers.user_regex import RegexBudget
 
 
@@ -22,7 +21,7 @@ class AllowList:
     def _whole_words(self) -> WholeWords:
         return WholeWords(self.values)
 
-    def filter(self, text: str, findings: Iterable[Finding], budget: RegexBudget) -> list[Finding]:
+    def filter(self, text: str, findings: Iterable[Stretch], budget: RegexBudget) -> list[Stretch]:
         """An allowed value also covers what lies inside it, such as the town in a firm's name."""
         if not self.values and not self.patterns:
             return list(findings)

@@ -1,7 +1,7 @@
 """The one path that every text takes: detect, apply the policy, merge overlaps."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
 from analyzer_service.engine.analysis import Analysis, Gap, Span, Withheld
 from analyzer_service.engine.budget import Budget, Cause
@@ -42,7 +42,12 @@ class Engine:
 
     def analyze(self, texts: Sequence[str], policy: Policy, notes: Notes) -> list[Analysis]:
         """The texts are read in the order given, and share one budget."""
-        characters = sum(map(len, texts))
+        return list(self.one_by_one(texts, sum(map(len, texts)), policy, notes))
+
+    def one_by_one(
+        self, texts: Iterable[str], characters: int, policy: Policy, notes: Notes
+    ) -> Generator[Analysis, None, None]:
+        """For a caller that may stop early. It holds a place in the queue until it is closed."""
         notes.characters += characters
         budget = Budget(policy.timeout_seconds, characters, policy.on_unscanned == "fail")
         regex_seconds = self.settings.regex_timeout_seconds * math.ceil(characters / 1e6)
@@ -50,7 +55,6 @@ class Engine:
         if policy.german_floors:
             notes.floor_off_by_language = 0
 
-        analyses = []
         with self._scheduler.admission() as admitted:
             detector = Detector(
                 selection=policy.selection,
@@ -67,8 +71,7 @@ class Engine:
                 scan = Scan(document, policy.context, self.registry.context_rules, regex_budget)
                 detection = detector.detect(scan)
                 _account_for(detection.gaps, policy, notes)
-                analyses.append(self._judge(scan, detection, policy, notes))
-        return analyses
+                yield self._judge(scan, detection, policy, notes)
 
     def _judge(self, scan: Scan, detection: Detection, policy: Policy, notes: Notes) -> Analysis:
         document = scan.document

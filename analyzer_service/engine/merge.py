@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 
+from analyzer_service.engine.ranges import overlapping
 from recognizers.base import Finding
 from recognizers.boundaries import BARRIER
 from recognizers.document import Document
@@ -19,16 +19,7 @@ def precedence(finding: Finding) -> tuple[int, float, int]:
 
 def merged(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Overlapping findings become their union, with the best score and the best one's type."""
-    group: list[Finding] = []
-    end = 0
-    for finding in sorted(findings, key=attrgetter("start")):
-        if group and finding.start >= end:
-            yield _union(group, end)
-            group = []
-        group.append(finding)
-        end = max(end, finding.end)
-    if group:
-        yield _union(group, end)
+    return (_union(group, end) for group, end in overlapping(findings))
 
 
 def _union(group: list[Finding], end: int) -> Finding:

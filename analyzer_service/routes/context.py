@@ -11,8 +11,12 @@ from analyzer_service.anonymizer import Anonymizer
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.notes import Notes
 from analyzer_service.errors import too_large
+from analyzer_service.guards.egress import Egress
 from analyzer_service.settings import Settings
+from analyzer_service.vault.sealing import Sealer
 from analyzer_service.wire.body import parse_body
+
+_LONGEST_ID = 128
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Service:
     settings: Settings
     engine: Engine
     anonymizer: Anonymizer
+    sealer: Sealer
+    egress: Egress
 
 
 def service() -> Service:
@@ -30,6 +36,10 @@ def service() -> Service:
 def notes() -> Notes:
     own: Notes = g.setdefault("notes", Notes())
     return own
+
+
+def correlation_id() -> str:
+    return (notes().correlation_id or request.headers.get("X-Correlation-ID", ""))[:_LONGEST_ID]
 
 
 def json_body() -> dict[str, Any]:

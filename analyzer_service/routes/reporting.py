@@ -6,12 +6,10 @@ import time
 from flask import Blueprint, Response, g, request
 
 from analyzer_service.engine.notes import Notes
-from analyzer_service.routes.context import notes
+from analyzer_service.routes.context import correlation_id, notes
 
 routes = Blueprint("reporting", __name__)
 logger = logging.getLogger(__name__)
-
-_LONGEST_ID = 128
 
 
 @routes.before_app_request
@@ -41,9 +39,8 @@ def _headers(own: Notes) -> dict[str, str]:
 
 
 def _log(route: str, status: int, seconds: float, own: Notes) -> None:
-    correlation_id = own.correlation_id or request.headers.get("X-Correlation-ID", "")
     details = {
-        "correlation_id": correlation_id[:_LONGEST_ID],
+        "correlation_id": correlation_id(),
         "characters": own.characters,
         "spans": dict(own.spans),
         "warnings": sorted(own.warnings),

@@ -1,0 +1,91 @@
+"""May a URL, or a tool's arguments, go to a third party?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from analyzer_service.engine.allow_list import AllowList
+from analyzer_service.engine.analysis import UNSCANNED
+from analyzer_service.engine.engine import Engine
+from analyzer_service.engine.floors import Floors
+from analyzer_service.engine.notes import Notes
+from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.selection import Selection
+from analyzer_service.vault.tokens import ECHO
+from recognizers.clean_text import clean
+from recognizers.german_ids import GERMAN_TYPES
+from recognizers.rules import RULES
+
+BLOCKING = {
+    *GERMAN_TYPES,
+    *("IBAN_CODE", "CREDIT_CARD", "EMAIL_ADDRESS", "JWT", "API_KEY", "PRIVATE_KEY", "PASSWORD"),
+}
+MAX_CHARACTERS = 1_000_000
+_MAX_LAYERS = 8
+_FLOOR = 0.7
+_SEPARATORS = re.compile(r"[,;|\t\n/?&#]+")
+_BETWEEN_WORDS = re.compile(r"[\s+_-]+")
+
+
+class Egress:
+    """It has rules and a floor of its own: no setting that narrows a scan opens this gate."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        rules = [
+            rule for make in RULES.values() if BLOCKING & {*(rule := make()).supported_entities}
+        ]
+        self._policy = Policy(
+            selection=Selection({name: name for name in BLOCKING}, rules, (), ner=None),
+            german=True,
+            floors=Floors({}, _FLOOR, None, {}, _FLOOR),
+            german_floors=None,
+            allow_list=AllowList(),
+            context=(),
+            strict_tables=True,
+            mandate=False,
+            timeout_seconds=engine.settings.timeout_ms / 1000,
+            on_unscanned="withhold",
+        )
+
+    def blocking_types(self, text: str, keywords: Sequence[str], notes: Notes) -> set[str]:
+        layers = list(_layers(text)) if len(text) <= MAX_CHARACTERS else []
+        if not 0 < len(layers) <= _MAX_LAYERS:
+            return {UNSCANNED}
+        # Without its separators, a table exempts no column and a URL hides no part.
+        apart = _SEPARATORS.sub(" ¦ ", layers[-1]).replace("+", " ")
+        analyses = self._engine.analyze([*dict.fromkeys([*layers, apart])], self._policy, notes)
+        types = {span.entity_type for analysis in analyses for span in analysis.found}
+        if any(analysis.gaps for analysis in analyses):
+            types.add(UNSCANNED)
+        if any(map(ECHO.search, layers)):
+            types.add("TOKEN")
+        folded = [_folded(layer) for layer in layers]
+        if any(word in one for word in filter(None, map(_folded, keywords)) for one in folded):
+            types.add("KEYWORD")
+        return types
+
+
+def _layers(text: str) -> Iterator[str]:
+    """The text, and then with one more layer of percent-encoding and JSON escapes undone."""
+    for _ in range(_MAX_LAYERS + 1):
+        yield text
+        text, previous = clean(unquote(text, errors="surrogateescape")), text
+        if text == previous:
+            return
+
+
+def _folded(text: str) -> str:
+    return _BETWEEN_WORDS.sub(" ", clean(text).casefold()).strip()
+
+
+def message_for(types: set[str]) -> str:
+    """For the model that made the call."""
+    if not types:
+        return "Allowed."
+    if types == {UNSCANNED}:
+        return "Blocked: the request could not be inspected in full. Send a shorter, plainer one."
+    return (
+        f"Blocked: the request holds data that must not go to a third party "
+        f"({', '.join(sorted(types))}). Do not send it in any other form. Go on without it."
+    )

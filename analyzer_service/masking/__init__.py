@@ -1,0 +1,1 @@
+"""Reversible masking: values become tokens on the way to the model, and values again after."""

@@ -1,0 +1,1 @@
+"""The mapping from tokens to values, and how it travels with the caller."""

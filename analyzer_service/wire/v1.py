@@ -1,0 +1,91 @@
+"""What the /v1 requests share: the scan's options, the content, and the vault with its scope."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from analyzer_service.bodies.fields import Field, Place, Unread, Visit, role_named
+from analyzer_service.bodies.walk import Walk
+from analyzer_service.engine.options import ScanOptions
+from analyzer_service.errors import bad_request, too_large
+from analyzer_service.vault.sealing import invalid_vault
+from analyzer_service.wire.analyze import is_batch, read_texts
+
+MAX_BRANCHES = 64
+
+
+class V1Options(ScanOptions):
+    THRESHOLD_REPLACES_FLOORS: ClassVar[bool] = False
+
+
+@dataclass(frozen=True)
+class Content:
+    """Plain `text`, one or a list, or a provider's body. It goes back under the same key."""
+
+    key: str
+    value: Any
+    place: Place
+
+    @classmethod
+    def read(cls, body: Mapping[str, Any], key: str, source: Place, max_batch: int) -> "Content":
+        if (body.get("text") is None) == (body.get(key) is None):
+            raise bad_request(f"Send either text or {key}")
+        if body.get(key) is None:
+            texts = read_texts(body, max_batch)
+            return cls("text", texts if is_batch(body) else texts[0], source)
+        if not isinstance(body[key], dict):
+            raise bad_request(f"{key} must be a JSON object")
+        return cls(key, body[key], Place((), "assistant" if key == "response" else "user"))
+
+    def rewritten(self, visit: Visit) -> Any:
+        return self._walk(Walk(visit))
+
+    def listed(self, opens_json: bool = True) -> list[Field | Unread]:
+        """The fields, and what is no text, in order."""
+        items: list[Field | Unread] = []
+
+        def note(one: Field) -> str:
+            items.append(one)
+            return one.text
+
+        self._walk(Walk(note, items.append, opens_json))
+        return items
+
+    def _walk(self, walk: Walk) -> Any:
+        if isinstance(self.value, dict):
+            return walk.body(self.value, self.place)
+        if isinstance(self.value, str):
+            return walk.visit(Field(self.value, self.place))
+        return [
+            walk.visit(Field(text, self.place._replace(path=("text", index))))
+            for index, text in enumerate(self.value)
+        ]
+
+
+def read_source(body: Mapping[str, Any], warnings: set[str]) -> Place:
+    """Who wrote `text`. If that is unclear, an unknown tool did: it is trusted least."""
+    source = body.get("source") or {}
+    role, tool = (source.get("role"), source.get("tool")) if isinstance(source, dict) else (0, 0)
+    if not all(isinstance(name, str | None) for name in (role, tool)):
+        warnings.add("source: malformed")
+        role, tool = "tool", ""
+    author = "tool" if tool and not role else role_named(role)
+    return Place(("text",), author, (tool or "") if author == "tool" else None)
+
+
+def read_scope(body: Mapping[str, Any]) -> str:
+    """There is no safe reading of a malformed scope: without one, any tenant opens the vault."""
+    scope = body.get("scope")
+    if not isinstance(scope, str | None):
+        raise bad_request("scope must be a string")
+    return scope or ""
+
+
+def read_vaults(body: Mapping[str, Any]) -> list[str]:
+    given = body.get("vault")
+    vaults = given if isinstance(given, list) else [] if given in (None, "", {}) else [given]
+    if not all(isinstance(vault, str) for vault in vaults):
+        raise invalid_vault("vault must be a string or a list of strings")
+    if len(vaults) > MAX_BRANCHES:
+        raise too_large(f"vault may list {MAX_BRANCHES} vaults at most")
+    return vaults
