@@ -39,7 +39,7 @@ class Document(CleanText):
 
     @cached_property
     def prose(self) -> str:
-        """The text, with barriers in place of the tables' delimiters, labels and preserved numbers."""
+        """The text, with barriers for the tables' delimiters, labels and preserved numbers."""
         if not self.tables:
             return self.text
         prose = io.StringIO(self.text, newline="")

@@ -1,3 +1,4 @@
+import dataclasses
 import functools
 from contextlib import ExitStack
 
@@ -8,7 +9,10 @@ from hypothesis import settings as hypothesis_settings
 from analyzer_service.app import create_app
 from analyzer_service.settings import Settings
 from analyzer_service.stock.registry import load_registry
-from tests.helpers import Api, Server
+from models.bundled import BundledModel
+from recognizers.ner import NerRecognizer
+from tests.helpers import Api, Conversation, Server
+from tests.model_stub import ModelStub, serving
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -47,3 +51,28 @@ def start_server(tmp_path):
     """Real gunicorn on loopback, started by the real command."""
     with ExitStack() as stack:
         yield functools.partial(Server.start, stack, tmp_path)
+
+
+@pytest.fixture
+def chat(api):
+    return Conversation(api, style="numbered")
+
+
+@pytest.fixture
+def model():
+    stub = ModelStub()
+    with serving(stub.app) as stub.url:
+        yield stub
+
+
+@pytest.fixture(scope="session")
+def broken_model(registry):
+    """The registry, with a model that fails on every text."""
+
+    class Broken:
+        name, entity_types = "Broken", BundledModel.entity_types
+
+        def find(self, text, german):
+            raise RuntimeError(text)
+
+    return dataclasses.replace(registry, bundled_ner=NerRecognizer(Broken()))

@@ -110,3 +110,31 @@ class Server:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+
+class Conversation:
+    """Keeps the vault between calls, as a gateway does."""
+
+    def __init__(self, api, **fields):
+        self.api = api
+        self.fields = {"scope": "tenant:1", **fields}
+
+    def call(self, route, **body):
+        reply = self.api.post(route, **self.fields | body)
+        assert reply.status_code == 200, reply.json
+        self.headers = reply.headers
+        return reply.json
+
+    def protect(self, text=None, **body):
+        reply = self.call("/v1/protect", text=text, **body)
+        self.fields["vault"] = reply["vault"]
+        return reply
+
+    def restore(self, text=None, **body):
+        return self.call("/v1/restore", text=text, **body)
+
+    def masked(self, text, **body):
+        return self.protect(text, **body)["text"]
+
+    def restored(self, text, **body):
+        return self.restore(text, **body)["text"]

@@ -23,11 +23,17 @@ STRUCTURAL = _names("""
     start_index end_index document_index start_char_index end_char_index start_block_index
     end_block_index start_page_number end_page_number x y scroll_x scroll_y exit_code return_code
     display_width display_height display_width_px display_height_px timeout_ms
-    server_url authorization authorization_token
 """)
 # Never touched, whatever they hold. The provider needs an MCP server's credentials as they are.
 OPAQUE = _names("""
-    logit_bias logprobs usage cache_control stream_options headers mcp_servers system_fingerprint
+    logit_bias logprobs usage cache_control stream_options system_fingerprint
+    mcp_servers server_url authorization headers
+""")
+# Objects of the protocol that have neither type nor role. Any other such object is a user's data.
+CONTAINERS = _names("""
+    messages choices message delta tool_calls function functions function_call custom json_schema
+    tool_choice allowed_tools text reasoning output_config audio prompt container conversation
+    web_search_options context_management require_approval always never path
 """)
 SEALED = _names("signature thought_signature encrypted_content encrypted_index encrypted_stdout")
 

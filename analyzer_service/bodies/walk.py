@@ -1,5 +1,6 @@
 """Visit every field of a body, and build the same body from what the visits give."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ from analyzer_service.bodies.embedded_json import is_json, rewrite_json
 from analyzer_service.bodies.fields import Field, Place, Unread, Visit, label_for, role_named
 
 Node = dict[str, Any]
+_NO_IDENTIFIER = re.compile(r"\s|@[\w-]+\.")
 
 
 @dataclass
@@ -37,16 +39,18 @@ class Walk:
             return [self._protocol(item, _below(place, index)) for index, item in enumerate(node)]
         if not isinstance(node, dict):
             return self._scalar(node, place)
-        kind = _string(node, "type")
+        if not _is_protocol(node, place):
+            return self._data(node, _as_record(place))
+        kind, is_in_result = _string(node, "type"), place.role == "tool"
         place = self._with_author(node, kind, place)
         if place.role != "user" and _is_sealed_reasoning(node, kind):
             return self._leave(node, place, "signed_reasoning")
         if kind in protocol.MEDIA and not _is_text_document(node):
             return self._leave(self._media(node, place), place, "media")
-        is_from_a_person = "role" in node and place.role != "tool"
+        may_name_a_person = is_in_result or ("role" in node and place.role != "tool")
         return {
             key: self._data(value, _below(place, key, label=key))
-            if key == "name" and is_from_a_person
+            if key == "name" and may_name_a_person
             else self._member(key, value, place)
             for key, value in node.items()
         }
@@ -66,8 +70,6 @@ class Walk:
             return self._data(value, _as_record(place))
         if is_in_call and key in protocol.RESULTS_IN_A_CALL:
             place = place._replace(role="tool")
-        if place.role == "tool" and _is_bare_data(value) and key in protocol.PROSE:
-            return self._data(value, _as_record(place))
         return self._protocol(value, place)
 
     def _schema(self, node: Any, place: Place) -> Any:
@@ -157,7 +159,8 @@ def _below(place: Place, step: str | int, label: str | None = None) -> Place:
 
 
 def _as_record(place: Place) -> Place:
-    return place if place.record else place._replace(record=place.path, label="")
+    is_zone = place.label in protocol.DATA | protocol.ARGUMENTS | protocol.SCHEMAS
+    return place._replace(record=place.record or place.path, label="" if is_zone else place.label)
 
 
 def _string(node: Any, *keys: str) -> str:
@@ -168,13 +171,12 @@ def _string(node: Any, *keys: str) -> str:
 def _is_identifier(value: Any) -> bool:
     if isinstance(value, list):
         return all(map(_is_identifier, value))
-    return " " not in value if isinstance(value, str) else not isinstance(value, dict)
+    return not (_NO_IDENTIFIER.search(value) if isinstance(value, str) else isinstance(value, dict))
 
 
-def _is_bare_data(value: Any) -> bool:
-    """A tool's result that was put in as it is, and not as a string or as content blocks."""
-    items = value if isinstance(value, list) else [value]
-    return any(isinstance(item, dict) and "type" not in item for item in items)
+def _is_protocol(node: Node, place: Place) -> bool:
+    key = next(step for step in reversed(place.path) if isinstance(step, str))
+    return "type" in node or "role" in node or key in protocol.CONTAINERS
 
 
 def _holds_token_ids(value: Any) -> bool:

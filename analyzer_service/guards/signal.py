@@ -59,7 +59,8 @@ def signal(
 ) -> list[Verdict]:
     """`content` is in the order of the conversation."""
     wanted = {part for rule in rules for part in rule.input.parts}
-    reading, by_part = Reading(), defaultdict(list)
+    reading = Reading()
+    by_part: dict[Part, list[Window]] = defaultdict(list)
     for part, item in _in_parts(content):
         reading.size[part] += len(item.text) if isinstance(item, Field) else _MEDIA_SIZE
         if part in wanted and isinstance(item, Field):

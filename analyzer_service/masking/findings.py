@@ -65,7 +65,7 @@ def find_in_fields(
     analyses = engine.analyze(["".join(sheet.parts) for sheet in sheets], policy, notes)
 
     marks: list[list[Mark]] = [[] for _ in fields]
-    unread = []
+    unread: list[tuple[int, str]] = []
     for sheet, analysis in zip(sheets, analyses, strict=True):
         for span in analysis.spans:
             why = Why.WITHHELD if span.entity_type == UNSCANNED else Why.FOUND

@@ -21,7 +21,8 @@ class KnownValues:
 
     def marks(self, text: CleanText) -> Iterator[Mark]:
         for mark in self._in(text.text):
-            yield Mark(*text.original_span(mark.start, mark.end), *mark[2:])
+            start, end = text.original_span(mark.start, mark.end)
+            yield mark._replace(start=start, end=end)
         if text.text != text.original:  # cleaning can join a value to its neighbour
             yield from self._in(text.original)
 

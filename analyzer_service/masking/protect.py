@@ -63,7 +63,8 @@ class Masker:
         return {v: kind for v, kind in types.items() if len(v) >= SHORTEST or kind == MANUAL}
 
     def _rewritten(self, one: Field, marks: list[Mark]) -> str:
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for union, parts in unions(marks):
             value = one.text[union.start : union.end]
             pieces += one.text[position : union.start], self._stand_in(value, union, parts, one)

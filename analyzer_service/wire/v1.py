@@ -65,12 +65,12 @@ class Content:
 def read_source(body: Mapping[str, Any], warnings: set[str]) -> Place:
     """Who wrote `text`. If that is unclear, an unknown tool did: it is trusted least."""
     source = body.get("source") or {}
-    role, tool = (source.get("role"), source.get("tool")) if isinstance(source, dict) else (0, 0)
-    if not all(isinstance(name, str | None) for name in (role, tool)):
+    if not isinstance(source, dict) or not all(isinstance(v, str | None) for v in source.values()):
         warnings.add("source: malformed")
-        role, tool = "tool", ""
-    author = "tool" if tool and not role else role_named(role)
-    return Place(("text",), author, (tool or "") if author == "tool" else None)
+        source = {"role": "tool"}
+    tool = source.get("tool") or ""
+    role = role_named(source.get("role") or ("tool" if tool else "user"))
+    return Place(("text",), role, tool if role == "tool" else None)
 
 
 def read_scope(body: Mapping[str, Any]) -> str:
