@@ -62,8 +62,7 @@ def restored_stream(answer: requests.Response, state: Json) -> Iterator[str]:
         for choice in chunk.get("choices", []):
             number, delta = choice["index"], choice["delta"]
             final = bool(choice.get("finish_reason"))
-            if text := restore((number, None), delta.get("content"), final=final):
-                delta["content"] = text
+            delta["content"] = restore((number, None), delta.get("content"), final=final) or None
             for call in delta.get("tool_calls") or []:  # JSON never ends in half a token
                 function, key = call["function"], (number, call["index"])
                 tool = function.get("name")

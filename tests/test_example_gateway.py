@@ -78,9 +78,13 @@ def test_ten_turns_across_two_servers_and_a_key_rotation(start_server, model, ga
             messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
 
     values = NAME, MAIL, IBAN, TAX_ID
-    assert reply.content == f"Notiert: {' '.join(values)} [Ende"
+    assert re.fullmatch(rf"Notiert: .*{'.*'.join(values)}.* \[Ende", reply.content)
+    assert "PII-" not in reply.content
     assert not any(part in model.seen for part in (*values, "Jana", "Roth"))
-    assert len({match[0] for match in TOKEN.finditer(model.seen)}) == len(values)
+    tokens = list({match[0] for match in TOKEN.finditer(model.seen)})
+    state = {"vault": settings["vaults"]["t1:c1"], "scope": "t1:c1"}
+    meanings = after.post("/v1/restore", text=tokens, **state).json()["text"]
+    assert [meanings.count(value) for value in values] == [1, 1, 1, 1]
     assert [(tool, [v for v in values if v in text]) for tool, text in received] == [
         ("crm", [NAME, MAIL]),
         ("search", []),

@@ -32,7 +32,7 @@ OPAQUE = _names("""
 # Objects of the protocol that have neither type nor role. Any other such object is a user's data.
 CONTAINERS = _names("""
     messages choices message delta tool_calls function functions function_call custom json_schema
-    tool_choice allowed_tools text reasoning output_config audio prompt container conversation
+    tools tool_choice allowed_tools text reasoning output_config audio prompt container conversation
     web_search_options context_management require_approval always never path
 """)
 SEALED = _names("signature thought_signature encrypted_content encrypted_index encrypted_stdout")

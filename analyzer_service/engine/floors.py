@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import inf
 
 from models.entities import LOCATION, PERSON
 from recognizers.base import Finding, Recognizer
@@ -18,7 +19,7 @@ class Floors:
     configured: float | None  # by stock's analyzer file; a recognizer's own comes before it
     by_type: Mapping[str, float]
     otherwise: float
-    name_cap: float = 1
+    name_cap: float = inf
     ceiling: "Floors | None" = None  # under an operator's mandate, the operator's own floors
     _known: dict[tuple[str, Recognizer], float] = field(default_factory=dict, init=False)
 
@@ -38,6 +39,6 @@ class Floors:
         )
         return min(
             next(floor for floor in candidates if floor is not None),
-            self.name_cap if entity_type in NAME_TYPES else 1,
-            self.ceiling.of(entity_type, recognizer) if self.ceiling else 1,
+            self.name_cap if entity_type in NAME_TYPES else inf,
+            self.ceiling.of(entity_type, recognizer) if self.ceiling else inf,
         )

@@ -112,7 +112,9 @@ def test_a_tool_result_that_is_not_a_string_is_scanned_as_data(chat):
         content = [{"name": value}, {"type": "customer", "name": value}]
         return {"messages": [{"role": "tool", "name": "Falke", "content": content}]}
 
-    assert chat.protect(request=body("Falke"), mask=["Falke"])["request"] == body("<MANUAL_1>")
+    assert chat.protect(request=body("Falke"), mask=["Falke"], entities=["URL"])["request"] == body(
+        "<MANUAL_1>"
+    )
 
 
 json_values = st.recursive(

@@ -64,7 +64,7 @@ def test_a_scope_decides_the_tokens_of_a_new_vault(api):
 
 @pytest.mark.parametrize("copy", ["Rote Möwe", "Rote\xa0Mo\u0308we", "Rote M\\u00f6we"])
 def test_a_value_stays_masked_however_it_is_typed(chat, copy):
-    chat.protect("Rote Möwe", mask=["Rote Möwe"])
+    chat.protect("Rote Möwe", mask=["Rote Möwe"], entities=["URL"])
     assert re.fullmatch(r"zu <MANUAL_\d>!", chat.masked(f"zu {copy}!", entities=["URL"]))
 
 

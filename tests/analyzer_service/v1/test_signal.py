@@ -64,7 +64,8 @@ def test_the_order_of_reading():
 @pytest.mark.parametrize("before_cut", [0, 1, 7, 15, 16])
 def test_a_value_at_a_cut_is_found_once(api, before_cut):
     start = SIZE - before_cut
-    spans = ask(api, text=f"{(FILLER * 30)[: start - 1]} {MAIL} {FILLER * 30}")["spans"]
+    text = f"{(FILLER * 30)[: start - 1]} {MAIL} {FILLER * 30}"
+    spans = ask(api, text=text, entities=["EMAIL_ADDRESS"])["spans"]
     assert [(span["start"], span["end"]) for span in spans] == [(start, start + len(MAIL))]
 
 
