@@ -3,7 +3,17 @@
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FilePath, PositiveInt, SecretStr
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FilePath,
+    PositiveInt,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+)
 
 from analyzer_service.cores import available_cores
 from analyzer_service.engine.language import LANGUAGE_PATTERN
@@ -49,6 +59,14 @@ class Settings(BaseModel):
     """The address to listen on."""
     port: int = Field(default=3000, ge=1, le=65535)
     """The port to listen on."""
+    ops_port: int | None = Field(default=None, ge=1, le=65535)
+    """A port for /health and /metrics alone. /metrics then leaves the main port."""
+    ops_host: str | None = None
+    """The address of that port. By default the main one."""
+    api_key: SecretStr | None = Field(default=None, min_length=8)
+    """Every route that takes text then needs it, as a bearer token or a basic password."""
+    playground: bool = True
+    """Whether the page at / is served."""
     cores: PositiveInt = Field(default_factory=available_cores)
     """The cores to use. By default the container's CPU limit, or up to 4 without one."""
     workers: PositiveInt | None = None
@@ -56,6 +74,8 @@ class Settings(BaseModel):
     log_level: Annotated[LogLevel, BeforeValidator(lambda level: str(level).upper())] = "INFO"
     """The least level that is logged."""
 
+    ner_mode: Literal["cascade", "fast"] = "fast"
+    """`cascade` runs both stages of the model, `fast` the first alone."""
     language: Language = "auto"
     """The language of a request that names none."""
     force_language: Language | None = None
@@ -133,6 +153,13 @@ class Settings(BaseModel):
     """Presidio's NLP file: spaCy pipelines in place of the bundled model."""
     recognizer_registry_conf_file: FilePath | None = None
     """Presidio's registry file: recognizers to add or turn off."""
+
+    @field_validator("ops_port")
+    @classmethod
+    def _is_another_port(cls, port: int | None, others: ValidationInfo) -> int | None:
+        if port == others.data.get("port"):
+            raise ValueError("it must differ from the main port")
+        return port
 
 
 def variables_of(setting: str) -> list[str]:

@@ -11,8 +11,8 @@ _USUAL_FORM = 0.5  # stock's score for a pattern that it calls "medium"
 
 
 class StockRecognizer(Recognizer):
-    def __init__(self, wrapped: EntityRecognizer, context: list[str]) -> None:
-        super().__init__(wrapped.supported_entities, wrapped.name)
+    def __init__(self, wrapped: EntityRecognizer, name: str, context: list[str]) -> None:
+        super().__init__(wrapped.supported_entities, name)
         self._wrapped = wrapped
         self._labels = Labels.as_words(context)
 

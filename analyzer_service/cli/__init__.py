@@ -2,12 +2,15 @@
 
 import click
 
+from analyzer_service.cli.evaluate import evaluate
 from analyzer_service.cli.keygen import keygen
+from analyzer_service.cli.scan import scan
 from analyzer_service.cli.serve import serve
 
 
 @click.group(
-    commands=[serve, keygen], context_settings={"show_default": True, "max_content_width": 100}
+    commands=[serve, scan, evaluate, keygen],
+    context_settings={"show_default": True, "max_content_width": 100},
 )
 @click.version_option(package_name="pii-sidecar")
 def main() -> None:

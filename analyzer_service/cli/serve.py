@@ -9,6 +9,7 @@ from analyzer_service.cli.settings_options import (
     refusing_bad_configuration,
     settings_options,
 )
+from analyzer_service.server.shared_metrics import shared_metrics
 from analyzer_service.settings import Settings
 
 
@@ -18,9 +19,8 @@ def serve(**flags: Any) -> None:
     """Run the HTTP service."""
     settings = read_settings(flags)
 
-    from analyzer_service.app import create_app
-    from analyzer_service.server.gunicorn import Server
+    with shared_metrics(), refusing_bad_configuration():
+        from analyzer_service.app import create_app
+        from analyzer_service.server.gunicorn import Server
 
-    with refusing_bad_configuration():
-        app = create_app(settings)
-    Server(app, settings).run()
+        Server(create_app(settings), settings).run()

@@ -3,6 +3,8 @@
 import time
 from typing import Literal
 
+from analyzer_service.engine.notes import Observer
+
 Cause = Literal["overloaded", "too_large", "unavailable"]
 
 # Of the budget. Long enough to measure the pace, and for each retry to get well ahead.
@@ -10,7 +12,10 @@ _TRIAL_SHARE = 0.2
 
 
 class Budget:
-    def __init__(self, seconds: float, characters: int, all_or_nothing: bool) -> None:
+    def __init__(
+        self, seconds: float, characters: int, all_or_nothing: bool, on_progress: Observer
+    ) -> None:
+        self._on_progress = on_progress
         self._deadline = time.monotonic() + seconds
         self._trial_seconds = seconds * _TRIAL_SHARE if all_or_nothing else float("inf")
         self._characters_left = characters
@@ -26,10 +31,11 @@ class Budget:
         needed = self._characters_left * self._seconds_read / self._characters_read
         return left if needed <= left else 0
 
-    def count_cached(self, characters: int) -> None:
+    def count_done(self, characters: int) -> None:
         self._characters_left -= characters
+        self._on_progress(characters)
 
     def count_read(self, characters: int, seconds: float) -> None:
-        self._characters_left -= characters
+        self.count_done(characters)
         self._characters_read += characters
         self._seconds_read += seconds

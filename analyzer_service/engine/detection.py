@@ -99,7 +99,7 @@ class Detector:
         results = [self.cache.get(key(block)) for block in blocks]
         missing = [index for index, entities in enumerate(results) if entities is None]
         self.notes.cache.update(hit=len(blocks) - len(missing), miss=len(missing))
-        self.budget.count_cached(len(scan.document.text) - sum(blocks[i].size for i in missing))
+        self.budget.count_done(len(scan.document.text) - sum(blocks[i].size for i in missing))
 
         attempted, clock = set(), time.monotonic()
         jobs = (blocks[index] for index in missing if self.admitted)

@@ -10,7 +10,7 @@ from analyzer_service.engine.copies import copies
 from analyzer_service.engine.detection import Detection, Detector
 from analyzer_service.engine.floors import Floors
 from analyzer_service.engine.merge import merged, split_at_breaks
-from analyzer_service.engine.notes import Notes
+from analyzer_service.engine.notes import Notes, Observer, unobserved
 from analyzer_service.engine.options import ScanOptions
 from analyzer_service.engine.policy import Policy, resolve_policy
 from analyzer_service.engine.ranges import Ranges
@@ -31,25 +31,36 @@ _REFUSALS: dict[Cause, str] = {
 
 
 class Engine:
-    def __init__(self, settings: Settings, registry: Registry) -> None:
+    def __init__(
+        self, settings: Settings, registry: Registry, on_queue: Observer = unobserved
+    ) -> None:
         self.settings = settings
         self.registry = registry
         self._cache = Cache(settings.cache_bytes, settings.cache_seconds)
-        self._scheduler = Scheduler(settings.cores, settings.max_queue)
+        self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
 
     def policy(self, options: ScanOptions, notes: Notes) -> Policy:
         return resolve_policy(options, self.settings, self.registry, notes)
 
-    def analyze(self, texts: Sequence[str], policy: Policy, notes: Notes) -> list[Analysis]:
+    def analyze(
+        self, texts: Sequence[str], policy: Policy, notes: Notes, on_progress: Observer = unobserved
+    ) -> list[Analysis]:
         """The texts are read in the order given, and share one budget."""
-        return list(self.one_by_one(texts, sum(map(len, texts)), policy, notes))
+        return list(self.one_by_one(texts, sum(map(len, texts)), policy, notes, on_progress))
 
     def one_by_one(
-        self, texts: Iterable[str], characters: int, policy: Policy, notes: Notes
+        self,
+        texts: Iterable[str],
+        characters: int,
+        policy: Policy,
+        notes: Notes,
+        on_progress: Observer = unobserved,
     ) -> Generator[Analysis, None, None]:
         """For a caller that may stop early. It holds a place in the queue until it is closed."""
         notes.characters += characters
-        budget = Budget(policy.timeout_seconds, characters, policy.on_unscanned == "fail")
+        budget = Budget(
+            policy.timeout_seconds, characters, policy.on_unscanned == "fail", on_progress
+        )
         regex_seconds = self.settings.regex_timeout_seconds * math.ceil(characters / 1e6)
         regex_budget = RegexBudget(min(regex_seconds, policy.timeout_seconds))
         if policy.german_floors:

@@ -4,7 +4,14 @@ Nothing here may hold a caller's text.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+
+Observer = Callable[[int], object]  # is told a number while the work goes on
+
+
+def unobserved(_: int) -> None:
+    pass
 
 
 @dataclass
@@ -13,6 +20,7 @@ class Notes:
     floor_forced_by_mandate: bool = False
     floor_off_by_language: int | None = None  # the spans that the German floor would have added
     correlation_id: str | None = None
+    error: str | None = None  # its code
     characters: int = 0
     spans: Counter[str] = field(default_factory=Counter)  # by type
     unscanned: Counter[str] = field(default_factory=Counter)  # characters, by cause

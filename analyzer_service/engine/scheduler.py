@@ -13,13 +13,15 @@ from itertools import islice
 from typing import TypeVar
 
 from analyzer_service.engine.budget import Budget
+from analyzer_service.engine.notes import Observer
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
 class Scheduler:
-    def __init__(self, cores: int, max_requests: int) -> None:
+    def __init__(self, cores: int, max_requests: int, on_queue: Observer) -> None:
+        self._on_queue = on_queue
         self._cores = cores
         self._max_requests = max_requests
         self._pool = ThreadPoolExecutor(cores, "model")  # its threads start on first use
@@ -36,11 +38,13 @@ class Scheduler:
         with self._lock:
             admitted = self._requests < self._max_requests
             self._requests += admitted
+            self._on_queue(self._requests)
         try:
             yield admitted
         finally:
             with self._lock:
                 self._requests -= admitted
+                self._on_queue(self._requests)
 
     def map(
         self, work: Callable[[Job], Result], jobs: Iterable[Job], budget: Budget

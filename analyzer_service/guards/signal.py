@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from analyzer_service.bodies.fields import Field, Place, Unread
 from analyzer_service.bodies.protocol import CONVERSATION
@@ -15,10 +14,9 @@ from analyzer_service.engine.notes import Notes
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.registry import canonical
 from analyzer_service.guards.windows import SIZE, Window, tail_head_halves, windows
-from analyzer_service.wire.signal import PARTS, Part, SignalRule
+from analyzer_service.wire.signal import PARTS, Part, Reason, SignalRule
 from recognizers.base import Finding
 
-Reason = Literal["found", "clean", "unscanned", "unavailable"]
 _MEDIA_SIZE = SIZE // 2  # what a picture or a file counts for in the coverage
 
 

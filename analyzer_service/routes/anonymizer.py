@@ -5,8 +5,12 @@ from presidio_anonymizer.entities import OperatorResult, RecognizerResult
 
 from analyzer_service.anonymizer import ANONYMIZERS, DEANONYMIZERS
 from analyzer_service.routes.context import json_body, notes, service
+from analyzer_service.routes.openapi import documented
 from analyzer_service.wire.anonymize import (
     AnonymizeOptions,
+    AnonymizeRequest,
+    DeanonymizeRequest,
+    RewrittenText,
     read_operators,
     read_spans,
     read_text,
@@ -18,6 +22,7 @@ routes = Blueprint("anonymizer", __name__)
 
 
 @routes.post("/anonymize")
+@documented(request=AnonymizeRequest, reply=RewrittenText)
 def anonymize() -> Response:
     """Rewrite the spans that /analyze found."""
     body = json_body()
@@ -30,6 +35,7 @@ def anonymize() -> Response:
 
 
 @routes.post("/deanonymize")
+@documented(request=DeanonymizeRequest, reply=RewrittenText)
 def deanonymize() -> Response:
     """Undo the `encrypt` operator."""
     body = json_body()
@@ -41,12 +47,14 @@ def deanonymize() -> Response:
 
 
 @routes.get("/anonymizers")
+@documented(reply=list[str])
 def anonymizers() -> Response:
     """The operators of /anonymize."""
     return jsonify(ANONYMIZERS)
 
 
 @routes.get("/deanonymizers")
+@documented(reply=list[str])
 def deanonymizers() -> Response:
     """The operators of /deanonymize."""
     return jsonify(DEANONYMIZERS)

@@ -12,6 +12,7 @@ from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.notes import Notes
 from analyzer_service.errors import too_large
 from analyzer_service.guards.egress import Egress
+from analyzer_service.metrics import Metrics
 from analyzer_service.settings import Settings
 from analyzer_service.vault.sealing import Sealer
 from analyzer_service.wire.body import parse_body
@@ -26,6 +27,7 @@ class Service:
     anonymizer: Anonymizer
     sealer: Sealer
     egress: Egress
+    metrics: Metrics
 
 
 def service() -> Service:

@@ -7,6 +7,7 @@ from presidio_anonymizer.entities import InvalidParamError
 from werkzeug.exceptions import ClientDisconnected, HTTPException, MethodNotAllowed
 
 from analyzer_service.errors import ApiError
+from analyzer_service.routes.context import notes
 
 routes = Blueprint("errors", __name__)
 logger = logging.getLogger(__name__)
@@ -14,10 +15,13 @@ logger = logging.getLogger(__name__)
 
 @routes.app_errorhandler(ApiError)
 def refuse(error: ApiError) -> Response:
+    notes().error = error.code
     response = jsonify(error=str(error), code=error.code)
     response.status_code = error.status
     if error.status == 503:
         response.headers["Retry-After"] = "1"
+    if error.status == 401:
+        response.headers["WWW-Authenticate"] = 'Bearer, Basic realm="pii-sidecar"'
     return response
 
 

@@ -2,7 +2,6 @@
 
 import math
 from functools import cache
-from typing import Any
 
 from flask import Blueprint, Response, jsonify
 
@@ -12,16 +11,25 @@ from analyzer_service.errors import ApiError
 from analyzer_service.guards import signal as signals
 from analyzer_service.guards.egress import message_for
 from analyzer_service.routes.context import json_body, notes, service
+from analyzer_service.routes.openapi import documented
 from analyzer_service.settings import OffsetUnit
-from analyzer_service.wire.egress import read_keywords, read_outgoing
+from analyzer_service.wire.egress import Decision, EgressRequest, read_keywords, read_outgoing
 from analyzer_service.wire.offsets import Offsets
-from analyzer_service.wire.signal import SignalOptions, read_rules
+from analyzer_service.wire.signal import (
+    Answer,
+    Answers,
+    SignalOptions,
+    SignalRequest,
+    SpanAtPath,
+    read_rules,
+)
 from analyzer_service.wire.v1 import Content, read_source
 
 routes = Blueprint("guards", __name__, url_prefix="/v1")
 
 
 @routes.post("/signal")
+@documented(request=SignalRequest, reply=Answers)
 def signal() -> Response:
     """Tell a router, rule by rule, whether a prompt holds personal data."""
     body, engine, own = json_body(), service().engine, notes()
@@ -34,13 +42,14 @@ def signal() -> Response:
     unit = options.offsets or settings.offsets
     return jsonify(
         rules=[
-            {"name": rule.name, **_answer(verdict, policy.selection, unit)}
+            _answer(rule.name, verdict, policy.selection, unit)
             for rule, verdict in zip(rules, verdicts, strict=True)
         ]
     )
 
 
 @routes.post("/egress")
+@documented(request=EgressRequest, reply=Decision)
 def egress() -> Response:
     """Say whether a URL, or a tool's arguments, may go to a third party."""
     try:
@@ -53,9 +62,9 @@ def egress() -> Response:
     return jsonify(allowed=not types, types=sorted(types), message=message_for(types))
 
 
-def _answer(verdict: signals.Verdict, selection: Selection, unit: OffsetUnit) -> dict[str, Any]:
+def _answer(name: str, verdict: signals.Verdict, selection: Selection, unit: OffsetUnit) -> Answer:
     offsets_in = cache(lambda text: Offsets(text, unit))
-    spans = [
+    spans: list[SpanAtPath] = [
         {
             "path": one.place.pointer,
             "entity_type": selection.name_of(finding),
@@ -67,4 +76,10 @@ def _answer(verdict: signals.Verdict, selection: Selection, unit: OffsetUnit) ->
         for start, end in [offsets_in(one.text).to_wire(finding.start, finding.end)]
     ]
     coverage = math.floor(verdict.coverage * 1e6) / 1e6  # never rounded up to "all"
-    return {"match": verdict.match, "reason": verdict.reason, "coverage": coverage, "spans": spans}
+    return {
+        "name": name,
+        "match": verdict.match,
+        "reason": verdict.reason,
+        "coverage": coverage,
+        "spans": spans,
+    }

@@ -13,10 +13,18 @@ from analyzer_service.masking.protect import Masker
 from analyzer_service.masking.restore import Restorer
 from analyzer_service.masking.tool_policy import ToolPolicy
 from analyzer_service.routes.context import correlation_id, json_body, notes, service
+from analyzer_service.routes.openapi import documented
 from analyzer_service.vault.sealing import invalid_vault
 from analyzer_service.vault.vault import Vault
-from analyzer_service.wire.protect import ProtectOptions, within_limits
-from analyzer_service.wire.restore import RestoreOptions, read_carry
+from analyzer_service.wire.protect import (
+    MappedValue,
+    Protected,
+    ProtectOptions,
+    ProtectRequest,
+    Unscanned,
+    within_limits,
+)
+from analyzer_service.wire.restore import Restored, RestoreOptions, RestoreRequest, read_carry
 from analyzer_service.wire.v1 import Content, read_scope, read_source, read_vaults
 
 routes = Blueprint("masking", __name__, url_prefix="/v1")
@@ -24,6 +32,7 @@ audit_log = logging.getLogger("audit")
 
 
 @routes.post("/protect")
+@documented(request=ProtectRequest, reply=Protected)
 def protect() -> Response:
     """Replace personal data with tokens, in a text or in a whole provider request."""
     body, parts, own = json_body(), service(), notes()
@@ -63,6 +72,7 @@ def protect() -> Response:
 
 
 @routes.post("/restore")
+@documented(request=RestoreRequest, reply=Restored)
 def restore() -> Response:
     """Put the values back, in a text, a piece of a stream or a whole provider response."""
     body, parts, own = json_body(), service(), notes()
@@ -107,12 +117,12 @@ def _masker(vault: Vault, options: ProtectOptions, policy: Policy) -> Masker:
     )
 
 
-def _paths(unread: Sequence[Unread]) -> list[dict[str, str]]:
+def _paths(unread: Sequence[Unread]) -> list[Unscanned]:
     distinct = dict.fromkeys((place.pointer, cause) for place, cause in unread)
     return [{"path": path, "cause": cause} for path, cause in distinct]
 
 
-def _mapping(vault: Vault) -> list[dict[str, str]]:
+def _mapping(vault: Vault) -> list[MappedValue]:
     return [
         {"token": token, "type": entry.entity_type, "value": entry.value}
         for token, entry in vault.entries.items()

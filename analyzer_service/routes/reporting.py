@@ -1,4 +1,4 @@
-"""After every request: its notes become headers and a log line."""
+"""After every request: its notes become headers, metrics and a log line."""
 
 import logging
 import time
@@ -6,7 +6,7 @@ import time
 from flask import Blueprint, Response, g, request
 
 from analyzer_service.engine.notes import Notes
-from analyzer_service.routes.context import correlation_id, notes
+from analyzer_service.routes.context import correlation_id, notes, service
 
 routes = Blueprint("reporting", __name__)
 logger = logging.getLogger(__name__)
@@ -23,7 +23,9 @@ def report(response: Response) -> Response:
     response.headers.update(_headers(own))
     if request.blueprint != "operations":
         route = request.url_rule.rule if request.url_rule else "unknown"
-        _log(route, response.status_code, time.monotonic() - g.began, own)
+        outcome = route, response.status_code, time.monotonic() - g.began, own
+        service().metrics.count(*outcome)
+        _log(*outcome)
     return response
 
 
@@ -41,6 +43,7 @@ def _headers(own: Notes) -> dict[str, str]:
 def _log(route: str, status: int, seconds: float, own: Notes) -> None:
     details = {
         "correlation_id": correlation_id(),
+        "error": own.error,
         "characters": own.characters,
         "spans": dict(own.spans),
         "warnings": sorted(own.warnings),

@@ -8,7 +8,9 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
+from prometheus_client.multiprocess import mark_process_dead
 
+from analyzer_service.server.shared_metrics import MEMORY
 from analyzer_service.server.worker import Worker
 from analyzer_service.settings import MAX_TIMEOUT_MS, Settings
 
@@ -32,8 +34,12 @@ class Server(BaseApplication):
 
     def load_config(self) -> None:
         settings = self._settings
+        addresses = [_address(settings.host, settings.port)]
+        if settings.ops_port:
+            addresses.append(_address(settings.ops_host or settings.host, settings.ops_port))
         options = {
-            "bind": [_address(settings.host, settings.port)],
+            "bind": addresses,
+            "child_exit": lambda _, worker: mark_process_dead(worker.pid),  # type: ignore[no-untyped-call]
             "workers": settings.workers or settings.cores,
             "worker_class": Worker,
             "threads": settings.max_queue + SPARE_THREADS,
@@ -43,7 +49,7 @@ class Server(BaseApplication):
             "graceful_timeout": MAX_TIMEOUT_MS // 1000 + 5,
             "logger_class": _RootLogger,
             "control_socket_disable": True,
-            "worker_tmp_dir": "/dev/shm" if sys.platform == "linux" else None,
+            "worker_tmp_dir": MEMORY,
             "proc_name": "pii-sidecar",
         }
         for name, value in options.items():

@@ -80,8 +80,7 @@ class Entry(BaseModel):
         if stock_class is None:
             raise ValueError(f"{self.kind} is no recognizer that runs here")
         wrapped: EntityRecognizer = stock_class()
-        wrapped.name = self.name
-        return StockRecognizer(wrapped, self.context_words or wrapped.context)
+        return StockRecognizer(wrapped, self.name, self.context_words or wrapped.context)
 
 
 class RegistryFile(BaseModel):

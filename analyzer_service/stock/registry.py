@@ -36,7 +36,7 @@ def load_registry(settings: Settings) -> Registry:
         languages = listed.supported_languages or files.analyzer.get("supported_languages", ["en"])
         on, spare = _rules(listed, stock, languages)
 
-    bundled = NerRecognizer(BundledModel())
+    bundled = NerRecognizer(BundledModel(settings.ner_mode))
     ner_entry = next((e for e in listed.recognizers if e.kind in _NER_NAMES), Entry(name="NER"))
     models = [bundled, *pipelines.values()]
     for model in models:

@@ -20,6 +20,11 @@ class AnalyzeOptions(ScanOptions):
     """What `start` and `end` count."""
 
 
+class AnalyzeRequest(AnalyzeOptions):
+    text: str | list[str]
+    """A list is answered with a list of lists."""
+
+
 class Result(TypedDict):
     analysis_explanation: dict[str, Any] | None
     entity_type: str

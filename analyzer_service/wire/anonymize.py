@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, NotRequired, TypeVar
 
 from presidio_anonymizer.entities import (
     InvalidParamError,
@@ -30,6 +30,26 @@ class AnonymizeOptions(Lenient):
     """What `start` and `end` count, in the request and in the reply."""
 
 
+class SpanToRewrite(TypedDict):
+    start: int
+    end: int
+    entity_type: str
+    score: NotRequired[float]
+
+
+class AnonymizeRequest(AnonymizeOptions):
+    text: str
+    analyzer_results: list[SpanToRewrite]
+    anonymizers: dict[str, dict[str, Any]] = {}
+    """By entity type or `DEFAULT`: an operator's `type` and its parameters."""
+
+
+class DeanonymizeRequest(AnonymizeOptions):
+    text: str
+    anonymizer_results: list[SpanToRewrite]
+    deanonymizers: dict[str, dict[str, Any]]
+
+
 class Item(TypedDict):
     start: int
     end: int
@@ -39,12 +59,12 @@ class Item(TypedDict):
     score: float | None
 
 
-class Reply(TypedDict):
+class RewrittenText(TypedDict):
     text: str
     items: list[Item]
 
 
-def reply(rewritten: Rewritten, unit: OffsetUnit) -> Reply:
+def reply(rewritten: Rewritten, unit: OffsetUnit) -> RewrittenText:
     offsets = Offsets(rewritten.text, unit)
     items = [
         Item(
@@ -58,7 +78,7 @@ def reply(rewritten: Rewritten, unit: OffsetUnit) -> Reply:
         for item in rewritten.items
         for start, end in [offsets.to_wire(item.start, item.end)]
     ]
-    return Reply(text=rewritten.text, items=items)
+    return RewrittenText(text=rewritten.text, items=items)
 
 
 def read_text(body: Mapping[str, Any]) -> str:

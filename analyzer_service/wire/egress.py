@@ -1,12 +1,26 @@
-"""The request of /v1/egress."""
+"""The request and the reply of /v1/egress."""
 
 import json
 from collections.abc import Mapping
 from typing import Any
 
+from typing_extensions import TypedDict
+
 from analyzer_service.errors import bad_request, too_large
 
 MAX_KEYWORDS = 1000
+
+
+class EgressRequest(TypedDict, total=False):
+    url: str
+    arguments: Any
+    keywords: list[str]
+
+
+class Decision(TypedDict):
+    allowed: bool
+    types: list[str]
+    message: str
 
 
 def read_outgoing(body: Mapping[str, Any]) -> str:

@@ -1,8 +1,12 @@
-"""The request of /v1/protect."""
+"""The request and the reply of /v1/protect."""
+
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
 
 from analyzer_service.settings import TokenStyle
 from analyzer_service.wire.lenient import Text
-from analyzer_service.wire.v1 import V1Options
+from analyzer_service.wire.v1 import V1Options, WithContent, WithVault
 
 MAX_OVERRIDES, MAX_OVERRIDE_BYTES = 64, 512
 
@@ -18,6 +22,31 @@ class ProtectOptions(V1Options):
     """Values to leave as they are, in this call."""
     return_mapping: bool = False
     """Adds `mapping`."""
+
+
+class ProtectRequest(ProtectOptions, WithContent, WithVault):
+    pass
+
+
+class Unscanned(TypedDict):
+    path: str
+    cause: str
+
+
+class MappedValue(TypedDict):
+    token: str
+    type: str
+    value: str
+
+
+class Protected(TypedDict):
+    text: NotRequired[str | list[str]]
+    request: NotRequired[dict[str, Any]]
+    vault: str
+    detected: dict[str, int]
+    foreign_tokens: int
+    unscanned: list[Unscanned]
+    mapping: NotRequired[list[MappedValue]]
 
 
 def within_limits(name: str, values: list[str], warnings: set[str]) -> list[str]:

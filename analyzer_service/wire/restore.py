@@ -1,11 +1,14 @@
-"""The request of /v1/restore."""
+"""The request and the reply of /v1/restore."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
+
+from typing_extensions import TypedDict
 
 from analyzer_service.errors import bad_request
 from analyzer_service.masking.tool_policy import RestoreMode
 from analyzer_service.wire.lenient import Lenient, Safest, Text
+from analyzer_service.wire.v1 import WithVault
 
 
 class RestoreOptions(Lenient):
@@ -19,6 +22,30 @@ class RestoreOptions(Lenient):
     """For each tool that may get real values, `true` or a list of types."""
     correlation_id: Text | None = None
     """Logged with the request."""
+
+
+class RestoreRequest(RestoreOptions, WithVault):
+    text: str | list[str] | None = None
+    """Send this or `response`."""
+    response: dict[str, Any] | None = None
+    """A provider's whole response."""
+    carry: str = ""
+    """From the last reply of this stream."""
+
+
+class RestoreSkipped(TypedDict):
+    tool: str
+    path: str
+    type: str
+    count: int
+
+
+class Restored(TypedDict):
+    text: NotRequired[str | list[str]]
+    response: NotRequired[dict[str, Any]]
+    carry: str
+    unknown_tokens: int
+    restore_skipped: list[RestoreSkipped]
 
 
 def read_carry(body: Mapping[str, Any], is_final: bool) -> str:

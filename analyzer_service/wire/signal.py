@@ -1,18 +1,20 @@
-"""The request of /v1/signal."""
+"""The request and the reply of /v1/signal."""
 
 import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, model_validator
+from typing_extensions import TypedDict
 
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.settings import OffsetUnit, Score
 from analyzer_service.wire.lenient import Lenient, Safest, Text
-from analyzer_service.wire.v1 import V1Options
+from analyzer_service.wire.v1 import V1Options, WithContent
 
 Part = Literal["request", "tool_results", "history"]
 PARTS: tuple[Part, ...] = get_args(Part)  # in the order in which they are read
+Reason = Literal["found", "clean", "unscanned", "unavailable"]
 MAX_RULES = 64
 
 
@@ -66,6 +68,30 @@ class SignalRule(Lenient):
     min_coverage: Annotated[Score, Safest(1)] = 0
     """Below it, `best_effort` gives `unknown`."""
     on_unknown: Literal["match", "no_match"] = "match"
+
+
+class SignalRequest(SignalOptions, WithContent):
+    rules: list[SignalRule]
+
+
+class SpanAtPath(TypedDict):
+    path: str
+    entity_type: str
+    start: int
+    end: int
+    score: float
+
+
+class Answer(TypedDict):
+    name: str
+    match: bool
+    reason: Reason
+    coverage: float
+    spans: list[SpanAtPath]
+
+
+class Answers(TypedDict):
+    rules: list[Answer]
 
 
 def read_rules(body: Mapping[str, Any], mandate: bool, warnings: set[str]) -> list[SignalRule]:

@@ -4,18 +4,42 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from typing_extensions import TypedDict
+
 from analyzer_service.bodies.fields import Field, Place, Unread, Visit, role_named
 from analyzer_service.bodies.walk import Walk
 from analyzer_service.engine.options import ScanOptions
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.vault.sealing import invalid_vault
 from analyzer_service.wire.analyze import is_batch, read_texts
+from analyzer_service.wire.lenient import Lenient
 
 MAX_BRANCHES = 64
 
 
 class V1Options(ScanOptions):
     THRESHOLD_REPLACES_FLOORS: ClassVar[bool] = False
+
+
+class Source(TypedDict, total=False):
+    role: str
+    tool: str
+
+
+class WithContent(Lenient):
+    text: str | list[str] | None = None
+    """Send this or `request`."""
+    source: Source | None = None
+    """Who wrote `text`. By default a user."""
+    request: dict[str, Any] | None = None
+    """An OpenAI chat, Responses, completions or embeddings body, or an Anthropic messages body."""
+
+
+class WithVault(Lenient):
+    scope: str | None = None
+    """The tenant and the conversation. A vault opens only under the scope it was made in."""
+    vault: str | list[str] | None = None
+    """From the last /v1/protect of the conversation. A list is merged."""
 
 
 @dataclass(frozen=True)

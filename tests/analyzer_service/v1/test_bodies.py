@@ -96,7 +96,18 @@ def test_a_body_comes_back_masked_in_the_same_shape_and_order(chat, body):
 
 @pytest.mark.parametrize("body", [openai_chat, openai_responses, anthropic_messages])
 def test_structural_fields_are_never_masked(chat, body):
-    words = ["gpt-5", "user", "function", "send", "c1", "t1", "100", "object", "text", "ephemeral"]
+    words = [
+        "gpt-5",
+        "assistant",
+        "function",
+        "send",
+        "c1",
+        "t1",
+        "100",
+        "object",
+        "text",
+        "ephemeral",
+    ]
     assert chat.protect(request=body("x"), mask=words)["request"] == body("x")
 
 

@@ -1,0 +1,1 @@
+"""Score a running server on a user's own labelled texts."""
