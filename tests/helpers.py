@@ -1,15 +1,17 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 import requests
 
 ROOT = Path(__file__).parent.parent
@@ -51,6 +53,33 @@ class Api:
         return text
 
 
+def program(name):
+    """The test is skipped without it, except in CI, which installs them all."""
+    path = shutil.which(name)
+    assert path or not os.environ.get("REQUIRE_ALL_PROGRAMS"), f"{name} is not installed"
+    return path or pytest.skip(f"{name} is not installed")
+
+
+@contextmanager
+def running(command, folder, **variables):
+    """In `folder`, which also gets the log."""
+    variables = os.environ | {"PYTHONPATH": str(ROOT)} | variables
+    with (folder / f"{Path(command[0]).name}.log").open("w") as log:
+        process = subprocess.Popen(
+            command, cwd=folder, env=variables, stdout=log, stderr=log, start_new_session=True
+        )
+    try:
+        yield process
+    finally:
+        kill(process)
+
+
+def kill(process):
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -84,7 +113,7 @@ class Server:
             start_new_session=True,
         )
         server = cls(process, port, log_file)
-        stack.callback(server.kill)
+        stack.callback(kill, process)
         eventually(server.is_up)
         return server
 
@@ -105,11 +134,6 @@ class Server:
 
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.port), timeout=60)
-
-    def kill(self):
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
 
 
 class Conversation:

@@ -47,7 +47,7 @@ def document() -> Response:
         view = current_app.view_functions[rule.endpoint]
         if schemas := _SCHEMAS.get(view):
             replies = {"200": content(schemas["reply"], "OK"), "default": content(Error, "Refused")}
-            operation = {
+            operation: dict[str, Any] = {
                 "operationId": view.__name__,
                 "summary": view.__doc__,
                 "responses": replies,

@@ -1,0 +1,70 @@
+{{- define "pii-sidecar.container" -}}
+{{- $sidecar := eq .Values.mode "sidecar" -}}
+name: pii-sidecar
+image: {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+args:
+  - serve
+  - --host={{ $sidecar | ternary "127.0.0.1" "0.0.0.0" }}
+  - --port={{ .Values.port }}
+  - --ops-host=0.0.0.0
+  - --ops-port={{ .Values.opsPort }}
+env:
+  - name: PII_VAULT_KEYS
+    valueFrom:
+      secretKeyRef:
+        name: {{ .Values.vaultKeys.existingSecret | default (print (include "pii-sidecar.name" .) "-vault") }}
+        key: {{ .Values.vaultKeys.secretKey }}
+  {{- with .Values.apiKey.existingSecret }}
+  - name: PII_API_KEY
+    valueFrom:
+      secretKeyRef:
+        name: {{ . }}
+        key: {{ $.Values.apiKey.secretKey }}
+  {{- end }}
+  {{- range $name, $value := .Values.settings }}
+  - name: PII_{{ upper $name }}
+    value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}
+  {{- end }}
+ports:
+  {{- if not $sidecar }}
+  - { name: http, containerPort: {{ .Values.port }} }
+  {{- end }}
+  - { name: pii-ops, containerPort: {{ .Values.opsPort }} }
+startupProbe:
+  httpGet: { path: /health, port: pii-ops }
+  periodSeconds: 1
+  failureThreshold: 120
+readinessProbe:
+  httpGet: { path: /health, port: pii-ops }
+  timeoutSeconds: 5
+livenessProbe:
+  httpGet: { path: /health, port: pii-ops }
+  timeoutSeconds: 10
+  periodSeconds: 20
+  failureThreshold: 6
+{{- if $sidecar }}
+restartPolicy: Always # it starts before the gateway, and stops after it
+{{- else }}
+lifecycle:
+  preStop:
+    sleep: { seconds: 5 } # until the Service sends no more requests
+{{- end }}
+resources: {{- toYaml .Values.resources | nindent 2 }}
+securityContext:
+  readOnlyRootFilesystem: true
+  {{- include "pii-sidecar.restricted" . | nindent 2 }}
+{{- with .Values.extraVolumeMounts }}
+volumeMounts: {{- toYaml . | nindent 2 }}
+{{- end }}
+{{- end }}
+
+{{- define "pii-sidecar.gateway" -}}
+{{- $own := deepCopy .Values.gateway.container -}}
+{{- $url := print "http://127.0.0.1:" .Values.port -}}
+{{- $analyzer := dict "name" "PRESIDIO_ANALYZER_API_BASE" "value" $url -}}
+{{- $anonymizer := dict "name" "PRESIDIO_ANONYMIZER_API_BASE" "value" $url -}}
+{{- $_ := set $own "env" (concat (list $analyzer $anonymizer) ($own.env | default list)) -}}
+{{- $restricted := include "pii-sidecar.restricted" . | fromYaml -}}
+{{- mergeOverwrite (dict "name" "gateway" "securityContext" $restricted) $own | toYaml -}}
+{{- end }}

@@ -1,0 +1,19 @@
+{{- if and .Values.networkPolicy.enabled (eq .Values.mode "service") }}
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {{- include "pii-sidecar.metadata" . | nindent 2 }}
+spec:
+  podSelector:
+    matchLabels: {{- include "pii-sidecar.selector" . | nindent 6 }}
+  policyTypes: [Ingress, Egress]
+  # To Kubernetes an empty `from` means everyone, so an empty list gets no rule.
+  ingress:
+    {{- with .Values.networkPolicy.apiFrom }}
+    - ports: [{ port: http }]
+      from: {{- toYaml . | nindent 8 }}
+    {{- end }}
+    {{- with .Values.networkPolicy.metricsFrom }}
+    - ports: [{ port: pii-ops }]
+      from: {{- toYaml . | nindent 8 }}
+    {{- end }}
+{{- end }}

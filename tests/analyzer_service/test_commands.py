@@ -1,0 +1,90 @@
+"""`scan` and `evaluate`."""
+
+import json
+import subprocess
+
+import pytest
+from click.testing import CliRunner
+
+from analyzer_service.cli import main
+from analyzer_service.evaluation.curves import Curve
+from analyzer_service.evaluation.labelled import Row
+from tests.helpers import COMMAND, ROOT
+
+MAIL = "jana@example.de"
+
+
+def scan(*arguments, input=b""):
+    command = [*COMMAND, "scan", *arguments]
+    return subprocess.run(command, input=input, capture_output=True, cwd=ROOT)
+
+
+def test_scan_lists_findings_and_keeps_control_characters_from_the_terminal():
+    done = scan(input=f"eins\n\x1b[2J an {MAIL}.\n".encode())
+    assert done.stdout.decode() == f"-:2:9: EMAIL_ADDRESS 1.00   [2J an «{MAIL}».\n"
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_scan_exits_with_0_on_clean_text():
+    done = scan(input=b"1 + 1 = 2")
+    assert (done.returncode, done.stdout) == (0, b"")
+
+
+def test_mask_changes_no_other_byte():
+    done = scan("--mask", input=b"\xef\xbb\xbff\xfcr " + MAIL.encode() + b"\r\n")
+    assert done.stdout == b"\xef\xbb\xbff\xfcr <EMAIL_ADDRESS>\r\n"
+
+
+def test_a_file_that_cannot_be_read_is_named_and_the_others_are_scanned(tmp_path):
+    (tmp_path / "wide").write_text(MAIL, "utf-16")
+    (tmp_path / "good").write_text(MAIL)
+    done = scan("--json", *(tmp_path / name for name in ("missing", "wide", "good")))
+    assert done.returncode == 2
+    assert b"missing: No such file" in done.stderr
+    assert b"wide: This is binary or UTF-16" in done.stderr
+    assert json.loads(done.stdout) == {
+        **{"file": str(tmp_path / "good"), "line": 1, "column": 1, "start": 0, "end": 15},
+        **{"entity_type": "EMAIL_ADDRESS", "score": 1, "text": MAIL},
+    }
+
+
+def test_a_curve_counts_words():
+    spans = [{"start": 0, "end": 5, "label": "X"}, {"start": 8, "end": 9, "label": "IGNORE"}]
+    scores = {0: 0.9, 2: 0.5, 6: 0.3, 8: 1}
+    results = [
+        {"entity_type": "X", "start": s, "end": s + 1, "score": v} for s, v in scores.items()
+    ]
+    curve = Curve("X")
+    curve.add(Row(text="a b c d e", spans=spans), results)
+    assert curve.at(0.3) == (0.3, 2 / 3, 2 / 3)
+    assert curve.at(0.6) == (0.6, 1, 1 / 3)
+    assert curve.best() == (0.41, 1, 2 / 3)
+
+
+def test_evaluate_scores_a_server_and_plots(start_server, tmp_path):
+    label = {"start": 0, "end": 15, "label": "EMAIL_ADDRESS"}
+    rows = [{"text": MAIL, "spans": [label]}, {"text": MAIL, "spans": []}]
+    file, picture = tmp_path / "own.jsonl", tmp_path / "curves.png"
+    file.write_text("".join(json.dumps(row) + "\r\n\r\n" for row in rows), "utf-8-sig")
+    arguments = ["evaluate", start_server().url, str(file), "--plot", str(picture)]
+    output = CliRunner().invoke(main, arguments).output
+    assert output.splitlines()[1].split()[:6] == [
+        "auto",
+        "EMAIL_ADDRESS",
+        "3",
+        "0.53",
+        "50.0%",
+        "100.0%",
+    ]
+    assert "PII_ENTITY_SCORE_THRESHOLDS=EMAIL_ADDRESS=0.53" in output
+    assert picture.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "line", ["{", '{"text": "a"}', '{"text": "a", "spans": [{"start": 0, "end": 2, "label": "X"}]}']
+)
+def test_evaluate_names_a_bad_line(tmp_path, line):
+    (tmp_path / "own.jsonl").write_text(f"\n{line}")
+    result = CliRunner().invoke(main, ["evaluate", "unused", str(tmp_path / "own.jsonl")])
+    assert result.exit_code == 1
+    assert "line 2: " in result.output

@@ -1,0 +1,69 @@
+"""LiteLLM's proxy with examples/litellm.yaml, between the `openai` client and a recording model."""
+
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import requests
+import yaml
+from openai import OpenAI
+
+from tests.helpers import ROOT, eventually, free_port, program, running
+
+CONFIG = ROOT / "examples" / "litellm.yaml"
+VALUES = ["Jana Roth", "Köln", "86095742719", "DE89 3704 0044 0532 0130 00"]
+PROMPT = "Frau {} wohnt in {}. Ihre Steuer-ID ist {}, ihre IBAN {}, ihr Gehalt 58.400 €.".format(
+    *VALUES
+)
+OFFLINE = [
+    *("OFFLINE_MODE", "TELEMETRY_DISABLED", "LOCAL_MODEL_COST_MAP", "LOCAL_BLOG_POSTS"),
+    *("LOCAL_ANTHROPIC_BETA_HEADERS", "LOCAL_POLICY_TEMPLATES", "LOCAL_AUTOROUTER_PRESETS"),
+]
+
+
+@contextmanager
+def proxy(config, sidecar_url, model, folder):
+    port, key = free_port(), f"sk-{secrets.token_hex()}"
+    variables = {f"LITELLM_{name}": "True" for name in OFFLINE} | {
+        "LITELLM_MODE": "PRODUCTION",
+        "LITELLM_MASTER_KEY": key,
+        "PRESIDIO_ANALYZER_API_BASE": sidecar_url,
+        "PRESIDIO_ANONYMIZER_API_BASE": sidecar_url,
+        "MODEL_URL": model.url,
+        "MODEL_KEY": "unused",
+    }
+    flags = ["--config", config, "--host", "127.0.0.1", "--port", str(port)]
+    with running([program("litellm"), *flags], folder, **variables):
+        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/health/liveliness").ok, 180)
+        client = OpenAI(base_url=f"http://127.0.0.1:{port}", api_key=key, max_retries=0)
+        yield lambda text, **options: client.chat.completions.create(
+            model="chat", messages=[{"role": "user", "content": text}], **options
+        )
+
+
+def test_values_are_masked_for_the_model_and_restored_in_its_answer(start_server, model, tmp_path):
+    program("litellm")
+    url = start_server(PII_API_KEY="long-key").url.replace("//", "//litellm:long-key@")
+    with proxy(CONFIG, url, model, tmp_path) as ask:
+        assert ask(PROMPT).choices[0].message.content == PROMPT
+        deltas = [chunk.choices[0].delta for chunk in ask(PROMPT, stream=True) if chunk.choices]
+        assert "".join(delta.content or "" for delta in deltas) == PROMPT
+    assert not any(value in model.seen for value in VALUES)
+    assert model.seen.count("58.400 €") == 2
+
+
+def test_nothing_leaks_under_overload_even_where_litellm_ignores_errors(
+    start_server, model, tmp_path
+):
+    program("litellm")
+    config = yaml.safe_load(CONFIG.read_text())
+    del config["guardrails"][0]["litellm_params"]["output_parse_pii"]
+    (tmp_path / "plain.yaml").write_text(yaml.safe_dump(config))
+    sidecar = start_server(PII_MAX_QUEUE="1", PII_CACHE_BYTES="0")
+
+    with proxy(tmp_path / "plain.yaml", sidecar.url, model, tmp_path) as ask:
+        with ThreadPoolExecutor(12) as pool:
+            list(pool.map(ask, [f"{PROMPT}\n" * 300] * 24))
+    assert len(model.requests) == 24
+    assert "<UNSCANNED>" in model.seen
+    assert not any(value in model.seen for value in VALUES)
