@@ -1,4 +1,4 @@
-"""Write values.schema.json, with the service's own settings in it: `python helm/values_schema.py`."""
+"""Write values.schema.json, with the service's settings in it: `python helm/values_schema.py`."""
 
 import json
 from pathlib import Path

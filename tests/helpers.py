@@ -132,6 +132,10 @@ class Server:
     def post(self, route, **body):
         return requests.post(self.url + route, json=body, timeout=120)
 
+    def queue(self):
+        metrics = requests.get(f"{self.url}/metrics", timeout=60).text
+        return sum(map(float, re.findall(r"^pii_queue (\S+)", metrics, re.MULTILINE)))
+
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.port), timeout=60)
 

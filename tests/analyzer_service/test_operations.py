@@ -69,7 +69,7 @@ def test_no_value_reaches_a_log_a_metric_or_an_error(start_server):
         good | {"ad_hoc_recognizers": [own_type]},
         good
         | {"ad_hoc_recognizers": [own_type | {"patterns": [{"regex": f"({MARK}", "score": 1}]}]},
-        good | {"timeout_ms": 1e-6, "on_unscanned": "fail"},
+        good | {"text": MARK * 2, "timeout_ms": 1e-6, "on_unscanned": "fail"},
         good | {"deanonymizers": {"DEFAULT": {"type": "decrypt", "key": MARK.ljust(16)}}},
     ]
     with requests.Session() as client:

@@ -4,11 +4,12 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import pytest
 import requests
 import yaml
-from openai import OpenAI
+from openai import APIStatusError, OpenAI
 
-from tests.helpers import ROOT, eventually, free_port, program, running
+from tests.helpers import ROOT, eventually, free_port, kill, program, running
 
 CONFIG = ROOT / "examples" / "litellm.yaml"
 VALUES = ["Jana Roth", "Köln", "86095742719", "DE89 3704 0044 0532 0130 00"]
@@ -61,9 +62,16 @@ def test_nothing_leaks_under_overload_even_where_litellm_ignores_errors(
     (tmp_path / "plain.yaml").write_text(yaml.safe_dump(config))
     sidecar = start_server(PII_MAX_QUEUE="1", PII_CACHE_BYTES="0")
 
-    with proxy(tmp_path / "plain.yaml", sidecar.url, model, tmp_path) as ask:
-        with ThreadPoolExecutor(12) as pool:
-            list(pool.map(ask, [f"{PROMPT}\n" * 300] * 24))
-    assert len(model.requests) == 24
-    assert "<UNSCANNED>" in model.seen
+    with (
+        ThreadPoolExecutor() as pool,
+        proxy(tmp_path / "plain.yaml", sidecar.url, model, tmp_path) as ask,
+    ):
+        assert "<DE_TAX_ID>" in ask(PROMPT).choices[0].message.content
+        pool.submit(sidecar.post, "/analyze", text=f"{PROMPT}\n" * 50_000)
+        eventually(sidecar.queue)
+        assert ask(PROMPT).choices[0].message.content == "<UNSCANNED>"
+        kill(sidecar.process)
+        with pytest.raises(APIStatusError):
+            ask(PROMPT)
+    assert len(model.requests) == 2
     assert not any(value in model.seen for value in VALUES)

@@ -1,0 +1,1 @@
+"""Speed and memory beside stock Presidio, and a load script. docs/performance.md has the method."""
