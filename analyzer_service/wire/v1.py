@@ -14,7 +14,7 @@ from analyzer_service.vault.sealing import invalid_vault
 from analyzer_service.wire.analyze import is_batch, read_texts
 from analyzer_service.wire.lenient import Lenient
 
-MAX_BRANCHES = 64
+MAX_BRANCHES, MAX_FIELDS = 64, 200_000
 
 
 class V1Options(ScanOptions):
@@ -69,6 +69,8 @@ class Content:
         items: list[Field | Unread] = []
 
         def note(one: Field) -> str:
+            if len(items) >= MAX_FIELDS:
+                raise too_large(f"A request may hold {MAX_FIELDS} strings and numbers at most")
             items.append(one)
             return one.text
 
