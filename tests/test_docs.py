@@ -1,0 +1,79 @@
+"""The manual's examples are run, and its lists are held against the code."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from analyzer_service.settings import STOCK_NAMES, Settings
+from recognizers.rules import RULES
+from tests.helpers import ROOT, program
+
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "models" / "MODEL_CARD.md", *sorted(DOCS.glob("*.md"))]
+# A command goes on in indented lines. In its output, … stands for anything.
+COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*\n(?:  .*\n)*)((?:(?!\$ ).*\n)*)", re.MULTILINE)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def pages_with(language):
+    return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, language)]
+
+
+def setting_rows():
+    for name, field in Settings.model_fields.items():
+        is_unset = field.default_factory or field.default is None or field.default in ((), {})
+        default = (
+            ""
+            if is_unset
+            else f"`{field.default}`".replace("True", "true").replace("False", "false")
+        )
+        yield f"| `PII_{name.upper()}`{' *' * (name in STOCK_NAMES)} | {default} | {field.description} |"
+
+
+@pytest.mark.parametrize("page", pages_with("console"))
+def test_the_shell_examples(page, start_server, tmp_path):
+    program("curl"), program("jq")
+    address = f"127.0.0.1:{start_server().port}"
+    variables = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for command, shown in COMMAND_AND_OUTPUT.findall("".join(blocks(page, "console"))):
+        script = ["bash", "-c", command.replace("127.0.0.1:3000", address)]
+        output = subprocess.run(script, cwd=tmp_path, env=variables, capture_output=True, text=True)
+        assert re.fullmatch(re.escape(shown).replace("…", ".*"), output.stdout), output
+
+
+@pytest.mark.parametrize("page", pages_with("python"))
+def test_the_python_examples(page):
+    for block in blocks(page, "python"):
+        assert "assert" in block
+        exec(block, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [title.replace("/", "").replace(" ", "-") for title in titles]
+
+
+def test_the_settings_page_is_complete():
+    assert re.findall(r"^\| `PII_.*", (DOCS / "settings.md").read_text(), re.M) == [*setting_rows()]
+
+
+def test_every_built_in_type_is_described():
+    page = (DOCS / "entity-types.md").read_text()
+    assert all(f"`{kind}`" in page for make in RULES.values() for kind in make().supported_entities)
+
+
+def test_the_litellm_page_shows_the_tested_configuration():
+    [shown] = blocks(DOCS / "gateways.md", "yaml")
+    assert shown in (ROOT / "examples" / "litellm.yaml").read_text()
