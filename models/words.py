@@ -6,7 +6,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\n\s*|\S")
+_WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\n\s*|\S)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,6 @@ class Words:
 
 
 def split_words(text: str) -> Words:
-    spans = [match.span() for match in _WORD.finditer(text, concurrent=False)]
-    starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
-    return Words([text[start:end] for start, end in spans], starts, ends)
+    parts = _WORD.split(text, concurrent=False)  # gaps and words in turn
+    ends = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
+    return Words(parts[1::2], ends[:-1:2], ends[1::2])
