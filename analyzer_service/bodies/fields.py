@@ -1,5 +1,6 @@
 """One string or number of a body, and where it stands."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,8 @@ _ROLES: dict[str, Role] = {
     "tool": "tool",
     "function": "tool",
 }
+_LONGEST_STEP, _LONGEST_LABEL = 256, 64  # both are repeated for every value below a key
+_SHORT_LINE = re.compile(r".{0,400}")
 _VAGUE_KEYS = {"number", "nummer", "nr", "no", "id", "value", "wert"}
 
 
@@ -28,12 +31,25 @@ class Place(NamedTuple):
 
     @property
     def pointer(self) -> str:
-        return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in self.path)
+        steps = (str(step)[:_LONGEST_STEP] for step in self.path)
+        return "".join("/" + step.replace("~", "~0").replace("/", "~1") for step in steps)
 
 
 class Field(NamedTuple):
     text: str
     place: Place
+
+    @property
+    def frame(self) -> tuple[str, str]:
+        """What is read before and after the text, so that its key labels it."""
+        label = self.place.label
+        if not label:
+            return "", "\n\n" if self.place.record else ""
+        return (
+            (f'"{label}": "', '"\n')
+            if _SHORT_LINE.fullmatch(self.text)
+            else (f"{label}:\n", "\n\n")
+        )
 
 
 class Unread(NamedTuple):
@@ -51,4 +67,8 @@ def role_named(name: object) -> Role:
 
 def label_for(key: str, outer_label: str) -> str:
     """In `{"passport": {"number": …}}`, the inner key alone says nothing."""
-    return f"{outer_label} {key}".strip()[-64:] if key.lower() in _VAGUE_KEYS else key[-64:]
+    return (
+        f"{outer_label} {key}".strip()[-_LONGEST_LABEL:]
+        if key.lower() in _VAGUE_KEYS
+        else key[-_LONGEST_LABEL:]
+    )

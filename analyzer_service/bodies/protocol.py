@@ -3,6 +3,8 @@
 Whatever is not named here is scanned, so a field that a provider adds is safe by default.
 """
 
+import re
+
 
 def _names(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -23,6 +25,9 @@ STRUCTURAL = _names("""
     start_index end_index document_index start_char_index end_char_index start_block_index
     end_block_index start_page_number end_page_number x y scroll_x scroll_y exit_code return_code
     display_width display_height display_width_px display_height_px timeout_ms
+    allowed_domains blocked_domains ranker timezone country retrieved_at fingerprint
+    display mode environment syntax quality size background moderation input_fidelity memory_limit
+    button error_code file_type execution
 """)
 # Never touched, whatever they hold. The provider needs an MCP server's credentials as they are.
 OPAQUE = _names("""
@@ -34,6 +39,7 @@ CONTAINERS = _names("""
     messages choices message delta tool_calls function functions function_call custom json_schema
     tools tool_choice allowed_tools text reasoning output_config audio prompt container conversation
     web_search_options context_management require_approval always never path
+    filters ranking_options moderation approximate
 """)
 SEALED = _names("signature thought_signature encrypted_content encrypted_index encrypted_stdout")
 
@@ -53,8 +59,10 @@ PROSE = _names("""
 DATA = _names("metadata variables input_examples attributes env")
 ARGUMENTS = _names("arguments input")
 RESULTS_IN_A_CALL = _names("output outputs result results error")
-CALL_ENDINGS = ("_call", "tool_use", "mcp_approval_request")
-RESULT_ENDINGS = ("_output", "tool_result")
+# These three are matched against an object's `type`.
+CALL = re.compile(r".*(_call(_\w+\.\w+)?|tool_use)|mcp_approval_request|program|input_json_delta")
+RESULT = re.compile(r".*(_output|tool_result)|mcp_list_tools")
+BLOCK_IN_A_RESULT = re.compile(r".*(text|content|_result|_error|_output|_reference|_location)|logs")
 
 CONVERSATION = _names("messages input prompt suffix text")
 FROM_THE_OPERATOR = _names("""
@@ -69,5 +77,7 @@ MEDIA = _names("""
     input_audio audio audio_url video video_url input_video input_video_reference
     file input_file container_upload document
 """)
+MEDIA_KEYS = _names("input_image_mask")
+FROM_THE_USER = MEDIA | {"", "message", "text", "input_text"}  # of the items that have no role
 TEXT_SOURCES = _names("text content")  # of a document
 CAPTIONS = _names("filename title context revised_prompt")

@@ -23,7 +23,7 @@ class Walk:
     _tools_by_call: dict[str, str] = field(default_factory=dict)
 
     def body(self, body: Node, place: Place) -> Node:
-        rebuilt = {}
+        rebuilt, place = {}, self._with_author(body, _string(body, "type"), place)
         for key, value in body.items():
             is_format = key == "text" and isinstance(value, dict)
             is_operators = place.role == "user" and (is_format or key in protocol.FROM_THE_OPERATOR)
@@ -62,6 +62,8 @@ class Walk:
         is_in_call = parent.tool is not None and parent.role != "tool"
         if key in protocol.SEALED and value and parent.role != "user":
             return self._leave(value, place, "signed_reasoning")
+        if key in protocol.MEDIA_KEYS:
+            return self._leave(value, place, "media")
         if key in protocol.SCHEMAS:
             return self._schema(value, _as_record(place))
         if is_in_call and key == "arguments" and isinstance(value, str):
@@ -102,10 +104,14 @@ class Walk:
             return [self._data(item, _below(place, index)) for index, item in enumerate(node)]
         if not isinstance(node, dict):
             return self._scalar(node, place)
-        rebuilt = {}
+        if place.path[:2] == ("prompt", "variables") and _string(node, "type") in protocol.MEDIA:
+            return self._protocol(node, place)
+        rebuilt: Node = {}
         for key, value in node.items():
             # A path is reported to the caller, so it holds the key as it is afterwards.
             new_key = self.visit(Field(key, place._replace(label="", is_key=True)))
+            if new_key in rebuilt:  # both were withheld
+                new_key += f" {len(rebuilt)}"
             inner = _below(place, new_key, label=label_for(key, place.label))
             rebuilt[new_key] = self._data(value, inner)
         return rebuilt
@@ -140,22 +146,24 @@ class Walk:
         if place.tool is not None:
             return place
         role = role_named(node["role"]) if "role" in node else place.role
-        if role == "tool" or kind.endswith(protocol.RESULT_ENDINGS):
-            call = _string(node, "tool_call_id", "tool_use_id", "call_id")
+        if role == "tool" or protocol.RESULT.fullmatch(kind):
+            call = _string(node, "tool_call_id", "tool_use_id", "call_id", "id")
             name = self._tools_by_call.get(call) or _string(node, "name")
             return place._replace(role="tool", tool=name)
-        is_chat_call = "tool_calls" in place.path[-2:] or place.path[-1] == "function_call"
-        if kind.endswith(protocol.CALL_ENDINGS) or is_chat_call:
+        is_chat_call = "tool_calls" in place.path[-2:] or place.path[-1:] == ("function_call",)
+        if protocol.CALL.fullmatch(kind) or is_chat_call:
             inner = node.get("function") or node.get("custom") or node
             name = _string(inner, "name") or kind.removesuffix("_call")
             self._tools_by_call[_string(node, "call_id", "id")] = name
             return place._replace(role="assistant", tool=name)
-        is_item = len(place.path) == 2 and "role" not in node  # of the Responses API
-        return place._replace(role="assistant" if is_item and kind in protocol.REASONING else role)
+        is_item = place.path[:-1] == ("input",) and "role" not in node  # of the Responses API
+        is_models = is_item and kind not in protocol.FROM_THE_USER
+        return place._replace(role="assistant" if is_models else role)
 
 
 def _below(place: Place, step: str | int, label: str | None = None) -> Place:
-    return place._replace(path=(*place.path, step), label=place.label if label is None else label)
+    label = place.label if label is None else label_for(label, "")
+    return place._replace(path=(*place.path, step), label=label)
 
 
 def _as_record(place: Place) -> Place:
@@ -175,6 +183,9 @@ def _is_identifier(value: Any) -> bool:
 
 
 def _is_protocol(node: Node, place: Place) -> bool:
+    if place.role == "tool":
+        kind = _string(node, "type")
+        return kind in protocol.MEDIA or bool(protocol.BLOCK_IN_A_RESULT.fullmatch(kind))
     key = next(step for step in reversed(place.path) if isinstance(step, str))
     return "type" in node or "role" in node or key in protocol.CONTAINERS
 

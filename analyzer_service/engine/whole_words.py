@@ -4,26 +4,36 @@ import re
 from collections.abc import Iterable, Iterator
 
 _TOKEN = re.compile(r"[^\W_]+|\S")
-_INSIDE_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\d)\.\d|(?<=\d\.)\d")
+_INSIDE_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\d)\.(?!0\b)\d|(?<=\d\.)\d")  # 7.0 is 7
 
 
 class WholeWords:
-    """A value is looked up by its first word, and then by the lengths that such values have."""
+    """A value is looked up by its first word, and then by beginnings that double in length."""
 
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._values: set[str] = set()
-        self._lengths: dict[str, set[int]] = {}
+        self._first_words: set[str] = set()
+        self._lengths: dict[str, list[int]] = {}  # of the values up to twice as long as the key
         for value in values:
             if first := _TOKEN.match(value):
                 self._values.add(value)
-                self._lengths.setdefault(first[0], set()).add(len(value))
+                self._first_words.add(first[0])
+                size = len(first[0])
+                while 2 * size <= len(value):
+                    self._lengths.setdefault(value[:size], [])
+                    size *= 2
+                if len(value) not in (lengths := self._lengths.setdefault(value[:size], [])):
+                    lengths.append(len(value))
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        if not self._values:
-            return
-        for token in _TOKEN.finditer(text):
-            for length in self._lengths.get(token[0], ()):
-                start, end = token.start(), token.start() + length
+        for token in _TOKEN.finditer(text) if self._values else ():
+            if token[0] in self._first_words and not _INSIDE_A_WORD.match(text, token.start()):
+                yield from self._starting_at(text, token.start(), len(token[0]))
+
+    def _starting_at(self, text: str, start: int, size: int) -> Iterator[tuple[int, int]]:
+        while start + size <= len(text) and (key := text[start : start + size]) in self._lengths:
+            for end in (start + length for length in self._lengths[key]):
                 is_value = end <= len(text) and text[start:end] in self._values
-                if is_value and not any(_INSIDE_A_WORD.match(text, at) for at in (start, end)):
+                if is_value and not _INSIDE_A_WORD.match(text, end):
                     yield start, end
+            size *= 2

@@ -23,8 +23,8 @@ BLOCKING = {
 MAX_CHARACTERS = 1_000_000
 _MAX_LAYERS = 8
 _FLOOR = 0.7
-_SEPARATORS = re.compile(r"[,;|\t\n/?&#]+")
-_BETWEEN_WORDS = re.compile(r"[\s+_-]+")
+_SEPARATORS = re.compile(r"[,;|\t\n/?&#]+|(?<=[^\W\d])-(?=\d{9})|(?<=\d{9})\.0\b")
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[\s+_-]++(?=[^\W_])")
 
 
 class Egress:

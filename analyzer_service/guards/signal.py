@@ -1,11 +1,11 @@
 """Tell a router whether a prompt holds personal data, within its deadline."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from analyzer_service.bodies.fields import Field, Place, Unread
+from analyzer_service.bodies.fields import Field, Unread
 from analyzer_service.bodies.protocol import CONVERSATION
 from analyzer_service.engine.analysis import Analysis
 from analyzer_service.engine.engine import Engine
@@ -41,7 +41,8 @@ class Reading:
 
     def add(self, part: Part, window: Window, analysis: Analysis) -> None:
         for span in analysis.found:
-            start, end = span.start + window.offset, span.end + window.offset
+            start = max(0, span.start + window.offset)
+            end = min(len(window.field.text), span.end + window.offset)
             if start < window.end and window.start < end:
                 self.found[part, window.field].append(span.finding._replace(start=start, end=end))
         self.read[part] += 0 if analysis.gaps else window.end - window.start
@@ -76,23 +77,21 @@ def signal(
     return [_verdict(rule, reading, policy) for rule in rules]
 
 
-def _in_parts(content: Iterable[Field | Unread]) -> list[tuple[Part, Field | Unread]]:
-    """The current turn is the last run of what the user wrote."""
+def _in_parts(content: Sequence[Field | Unread]) -> list[tuple[Part, Field | Unread]]:
+    """The current turn is what the user last wrote without an assistant's turn between."""
+    items = [item for item in content if not item.place.is_key]
+    conversation = [item for item in items if item.place.path[0] in CONVERSATION]
     parts: list[tuple[Part, Field | Unread]] = []
     turn: Part | None = None
-    for item in reversed([item for item in content if _is_conversation(item.place)]):
+    for item in reversed(conversation or items):  # a body of unknown shape is read whole
         if item.place.role == "user":
             turn = turn or "request"
             parts.append((turn, item))
-            continue
-        turn = turn and "history"
-        if item.place.role == "tool":
+        elif item.place.role == "tool":
             parts.append(("tool_results", item))
+        elif item.place.role == "assistant" and turn:
+            turn = "history"
     return parts[::-1]
-
-
-def _is_conversation(place: Place) -> bool:
-    return place.path[0] in CONVERSATION and place.role != "system" and not place.is_key
 
 
 def _verdict(rule: SignalRule, reading: Reading, policy: Policy) -> Verdict:

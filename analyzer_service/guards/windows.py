@@ -21,13 +21,16 @@ class Window(NamedTuple):
 
     @property
     def offset(self) -> int:
-        return max(0, self.start - MARGIN)
+        """Where `text` starts. In the first window the label comes before the field."""
+        return self.start - (MARGIN if self.start else len(self.field.frame[0]))
 
     @property
     def text(self) -> str:
         """With margins, so that nothing is lost at a cut."""
         word = _REST_OF_WORD.match(self.field.text, self.end + MARGIN)
-        return self.field.text[self.offset : word.end() if word else None]
+        before, after = self.field.frame
+        own = self.field.text[max(0, self.offset) : word.end() if word else None]
+        return ("" if self.start else before) + own + after
 
 
 def windows(one: Field) -> Iterator[Window]:

@@ -21,7 +21,6 @@ from analyzer_service.errors import too_large
 from analyzer_service.masking.marks import Mark, Why
 
 _PROGRAMMERS_KEY = re.compile(r"[a-z_][A-Za-z_]*\d?")
-_SHORT_LINE = re.compile(r".{0,200}")
 
 
 class _Slot(NamedTuple):
@@ -39,7 +38,7 @@ class _Sheet:
     length: int = 0
 
     def add(self, number: int, one: Field) -> None:
-        before, after = _frame(one)
+        before, after = one.frame
         start = self.length + len(before)
         self.parts += before, one.text, after
         self.slots.append(_Slot(start, start + len(one.text), number))
@@ -88,10 +87,3 @@ def _sheets(fields: Iterable[tuple[int, Field]]) -> Iterator[_Sheet]:
         for number, one in record:
             sheet.add(number, one)
         yield sheet
-
-
-def _frame(one: Field) -> tuple[str, str]:
-    label = one.place.label
-    if not label:
-        return "", "\n\n" if one.place.record else ""
-    return (f'"{label}": "', '"\n') if _SHORT_LINE.fullmatch(one.text) else (f"{label}:\n", "\n\n")

@@ -30,11 +30,12 @@ def sort_tokens(fields: Sequence[Field], vault: Vault) -> list[Tokens]:
         if is_numbered(match[0]) and one.place.role in FROM_OUTSIDE
     }
     by_field = [Tokens() for _ in fields]
-    for tokens, of_field in zip(by_field, matches, strict=True):
+    for one, tokens, of_field in zip(fields, by_field, matches, strict=True):
         for match in of_field:
             token = match[0]
             if token not in vault.entries:
-                vault.literals.add(token)
+                if is_numbered(token) or one.place.role != "assistant":  # or it is made up
+                    vault.literals.add(token)
                 tokens.foreign += 1
             elif token in guesses or token in vault.tokens:
                 tokens.guessed.append(Mark(*match.span(), FALLBACK_TYPE, Why.MANUAL, token))

@@ -5,6 +5,7 @@ from functools import cache
 
 from flask import Blueprint, Response, jsonify
 
+from analyzer_service.bodies.fields import Place
 from analyzer_service.engine.analysis import UNSCANNED
 from analyzer_service.engine.selection import Selection
 from analyzer_service.errors import ApiError
@@ -23,7 +24,7 @@ from analyzer_service.wire.signal import (
     SpanAtPath,
     read_rules,
 )
-from analyzer_service.wire.v1 import Content, read_source
+from analyzer_service.wire.v1 import Content
 
 routes = Blueprint("guards", __name__, url_prefix="/v1")
 
@@ -34,7 +35,7 @@ def signal() -> Response:
     """Tell a router, rule by rule, whether a prompt holds personal data."""
     body, engine, own = json_body(), service().engine, notes()
     settings = engine.settings
-    content = Content.read(body, "request", read_source(body, own.warnings), settings.max_batch)
+    content = Content.read(body, "request", Place(("text",)), settings.max_batch)
     options = SignalOptions.read(body, own.warnings)
     rules = read_rules(body, settings.mandate, own.warnings)
     policy = engine.policy(options, own)

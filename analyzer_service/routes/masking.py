@@ -79,8 +79,10 @@ def restore() -> Response:
     options = RestoreOptions.read(body, own.warnings)
     own.correlation_id = options.correlation_id
     place = Place(("text",), "assistant", options.tool, is_escaped=options.tool is not None)
+    if "carry" in body and "response" not in body:  # the last call may bring no text
+        body["text"] = body.get("text") or ""
     content = Content.read(body, "response", place, parts.settings.max_batch)
-    carry = read_carry(body, options.final)
+    carry = read_carry(body)
     if not (sealed := read_vaults(body)):
         raise invalid_vault("No vault provided")
     vault = parts.sealer.open(sealed, read_scope(body))

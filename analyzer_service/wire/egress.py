@@ -25,22 +25,18 @@ class Decision(TypedDict):
 
 def read_outgoing(body: Mapping[str, Any]) -> str:
     """The URL and the arguments, as one text."""
-    url, arguments = body.get("url"), body.get("arguments")
-    if url is None and arguments is None:
+    parts = [body[key] for key in ("url", "arguments") if body.get(key) is not None]
+    if not parts:
         raise bad_request("Send url or arguments")
-    if not isinstance(url, str | None):
-        raise bad_request("url must be a string")
-    if not isinstance(arguments, str | None):
-        arguments = json.dumps(arguments, ensure_ascii=False)
-    return "\n\n".join(filter(None, (url, arguments)))
+    return "\n\n".join(
+        p if isinstance(p, str) else json.dumps(p, ensure_ascii=False) for p in parts
+    )
 
 
 def read_keywords(body: Mapping[str, Any]) -> list[str]:
-    """To skip a malformed keyword would let through what it is for."""
+    """To skip a keyword would let through what it is for."""
     given = body.get("keywords") or []
-    keywords = given if isinstance(given, list) else [given]
-    if not all(isinstance(keyword, str | int) for keyword in keywords):
-        raise bad_request("keywords must be a list of strings")
-    if len(keywords) > MAX_KEYWORDS:
-        raise too_large(f"keywords may hold {MAX_KEYWORDS} words at most")
+    keywords = [k for k in (given if isinstance(given, list) else [given]) if k is not None]
+    if len(keywords) > MAX_KEYWORDS or any(isinstance(k, dict | list) for k in keywords):
+        raise too_large(f"keywords must be {MAX_KEYWORDS} strings at most")
     return list(map(str, keywords))

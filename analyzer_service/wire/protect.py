@@ -24,8 +24,14 @@ class ProtectOptions(V1Options):
     """Adds `mapping`."""
 
 
+class Source(TypedDict, total=False):
+    role: str
+    tool: str
+
+
 class ProtectRequest(ProtectOptions, WithContent, WithVault):
-    pass
+    source: Source | None = None
+    """Who wrote `text`. By default a user."""
 
 
 class Unscanned(TypedDict):

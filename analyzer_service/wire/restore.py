@@ -12,7 +12,7 @@ from analyzer_service.wire.v1 import WithVault
 
 
 class RestoreOptions(Lenient):
-    final: bool = True
+    final: Annotated[bool, Safest(False)] = True
     """False while a stream goes on."""
     tool: Annotated[Text | None, Safest("")] = None
     """Says that `text` is the JSON arguments of a call to this tool."""
@@ -48,10 +48,10 @@ class Restored(TypedDict):
     restore_skipped: list[RestoreSkipped]
 
 
-def read_carry(body: Mapping[str, Any], is_final: bool) -> str:
+def read_carry(body: Mapping[str, Any]) -> str:
     carry = body.get("carry")
     if not isinstance(carry, str | None):
         raise bad_request("carry must be a string")
-    if (carry or not is_final) and not isinstance(body.get("text"), str):
+    if (carry or body.get("final") is False) and not isinstance(body.get("text"), str):
         raise bad_request("A stream is restored as text, one string in each call")
     return carry or ""

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from typing_extensions import TypedDict
-
 from analyzer_service.bodies.fields import Field, Place, Unread, Visit, role_named
 from analyzer_service.bodies.walk import Walk
 from analyzer_service.engine.options import ScanOptions
@@ -21,16 +19,9 @@ class V1Options(ScanOptions):
     THRESHOLD_REPLACES_FLOORS: ClassVar[bool] = False
 
 
-class Source(TypedDict, total=False):
-    role: str
-    tool: str
-
-
 class WithContent(Lenient):
     text: str | list[str] | None = None
     """Send this or `request`."""
-    source: Source | None = None
-    """Who wrote `text`. By default a user."""
     request: dict[str, Any] | None = None
     """An OpenAI chat, Responses, completions or embeddings body, or an Anthropic messages body."""
 

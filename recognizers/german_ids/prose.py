@@ -44,7 +44,7 @@ def find_ids(text: str) -> Iterator[IdMatch]:
         taken = bytearray(end + _LONGEST_VALUE - start)
         for match in candidates:
             place = slice(match.start - start, match.end - start)
-            if not any(taken[place]) and not _is_part_of_a_number(text, match.start, match.end):
+            if not any(taken[place]) and not _is_part_of_a_number(text, match):
                 taken[place] = b"\1" * (match.end - match.start)
                 yield match
 
@@ -101,8 +101,9 @@ def _kind(label: re.Match[str], value: str) -> GermanId | None:
     return kind
 
 
-def _is_part_of_a_number(text: str, start: int, end: int) -> bool:
+def _is_part_of_a_number(text: str, match: IdMatch) -> bool:
     """Of a phone number, a UUID or a decimal number. A list of numbers is none of these."""
+    _, start, end, label = match
     left, right = max(0, start - _LONGEST_VALUE), end + _LONGEST_VALUE
     if _UUID_START.search(text, left, start) and end - start == 12:
         return True
@@ -113,7 +114,9 @@ def _is_part_of_a_number(text: str, start: int, end: int) -> bool:
     for run in _NUMBER_RUN.finditer(text, left, right):
         before = text[run.start() : start] if run.start() < start < run.end() else ""
         after = text[end : run.end()] if run.start() < end < run.end() else ""
-        if before.endswith(".") or after.startswith("."):
+        if before.endswith(".") or (
+            after.startswith(".") and not (label and after == ".0")
+        ):  # pandas writes an ID so
             return True
         neighbour = (before + after).strip(",")
         if (before + after).count(",") == 1 and len(neighbour) != len(compact(text[start:end])):

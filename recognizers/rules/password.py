@@ -14,9 +14,13 @@ _LABEL = rf"(?:{_WORDS}|{WORD_START}(?i:pwd?)|_PASS)"
 _FOR_WHAT = r"(?: (?:für|for|zum?|zur|von|to|of)(?: [^\s:]{1,30}){1,4}?)?"
 _IS = rf"{_FOR_WHAT} (?:is|ist|was|war|lautet)(?: (?:now|jetzt|nun))?:? "
 _ASSIGNED = r"""["'\]*]{0,2} {0,8}(?::=|=>|[:=](?!=))\**[ \t]{0,8}"""
-_QUOTED = rf"""["'`„“‚](?P<value>[^"'`“”‘\n{BARRIER}]{{3,128}})["'`“”‘]"""
+# It ends at the quote that opened it, and may hold others. A `\n` in it has become a line break.
+_QUOTED = (
+    rf"""(?:(["'`])|[„“‚])(?P<value>(?!["'`])[^\n{BARRIER}]{{3,400}}?|[^\s"]{{1,60}}\n[^\s"]{{1,60}})"""
+    r"""(?(1)\1|[“”‘])(?![\w#$%@])"""
+)
 # Punctuation at the end belongs to the sentence, but an exclamation mark to the password.
-_BARE = r"""(?P<value>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)){3,128}+)"""
+_BARE = r"""(?P<value>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)){3,400}+)"""
 _ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}]))"
 
 _PLACEHOLDER = re.compile(

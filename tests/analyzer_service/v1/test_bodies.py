@@ -120,7 +120,7 @@ def test_a_key_labels_its_value_and_a_masked_number_becomes_a_string(chat):
 
 def test_a_tool_result_that_is_not_a_string_is_scanned_as_data(chat):
     def body(value):
-        content = [{"name": value}, {"type": "customer", "name": value}]
+        content = [{"name": value}, {"type": "customer", "id": value}]
         return {"messages": [{"role": "tool", "name": "Falke", "content": content}]}
 
     assert chat.protect(request=body("Falke"), mask=["Falke"], entities=["URL"])["request"] == body(
@@ -164,6 +164,7 @@ UNREADABLE = [
     (message("assistant", SIGNED), "signed_reasoning"),
     (message("assistant", {"type": "redacted_thinking", "data": MAIL}), "signed_reasoning"),
     ({"input": [{"type": "reasoning", "encrypted_content": MAIL}]}, "signed_reasoning"),
+    ({"prompt": {"variables": {"a": {"type": "input_image", "image_url": PNG}}}}, "media"),
     ({"input": [[TAX_ID, 2]]}, "token_ids"),
 ]
 
@@ -173,7 +174,12 @@ def test_what_cannot_be_scanned_is_untouched_and_listed(api, chat, body, cause):
     reply = chat.protect(request=body)
     assert reply["request"] == body
     assert [entry["cause"] for entry in reply["unscanned"]] == [cause]
-    assert reply["unscanned"][0]["path"] in ("/messages/0/content/0", "/input/0", "/input")
+    assert reply["unscanned"][0]["path"] in (
+        "/messages/0/content/0",
+        "/input/0",
+        "/input",
+        "/prompt/variables/a",
+    )
 
     code = api.post("/v1/protect", request=body, mandate=True).json.get("code")
     assert code == (None if cause == "signed_reasoning" else "media_under_mandate")
@@ -231,3 +237,41 @@ def test_a_responses_response_is_restored(chat):
     value = 'Say "hi"'
     assert chat.masked(value, mask=[value], entities=["URL"]) == "<MANUAL_1>"
     assert chat.restore(response=body("<MANUAL_1>"), restore="all")["response"] == body(value)
+
+
+@pytest.mark.parametrize("password", ["a'Tr0ub4dor", 'Tr0"ub4dor', "Tr0ub4dor" * 20])
+def test_a_password_is_masked_whole(chat, password):
+    reply = chat.protect(request=with_arguments(json.dumps({"password": password})))
+    assert arguments_of(reply["request"]) == '{"password": "<PASSWORD_1>"}'
+
+
+def test_an_id_that_was_printed_as_a_float(chat):
+    reply = chat.protect(request=with_arguments(f'{{"steuer_id": {TAX_ID}.0, "x": {TAX_ID}.0}}'))
+    assert str(TAX_ID) not in arguments_of(reply["request"])
+
+
+def test_the_providers_own_settings_stay(chat):
+    place = {"type": "approximate", "timezone": "Europe/Berlin", "country": "US"}
+    search = {"type": "web_search", "filters": {"allowed_domains": ["example.com"]}}
+    files = {"type": "file_search", "ranking_options": {"ranker": "default-2024-11-15"}}
+    request = {"input": "x", "tools": [search | {"user_location": place}, files]}
+    assert chat.protect(request=request)["request"] == request
+
+
+def test_withheld_keys_stay_apart(chat):
+    reply = chat.protect(request={"metadata": {"A b": 1, "C d": 2}}, timeout_ms=1e-6)
+    assert len(reply["request"]["metadata"]) == 2
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        {"output": [{"type": "program", "code": f"search('{TOKEN}')"}]},
+        {"type": "function_call", "name": "search", "arguments": f'["{TOKEN}"]'},
+        {"type": "response.function_call_arguments.done", "arguments": f'["{TOKEN}"]'},
+        {"delta": {"type": "input_json_delta", "partial_json": TOKEN}},
+    ],
+)
+def test_a_call_of_any_shape_follows_the_tool_policy(chat, response):
+    chat.protect(MAIL)
+    assert chat.restore(response=response)["response"] == response

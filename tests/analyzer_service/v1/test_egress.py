@@ -55,6 +55,19 @@ def test_no_policy_opens_the_gate(api_with):
     assert api.post("/v1/egress", arguments=86095742719, **fields).json["types"] == ["DE_TAX_ID"]
 
 
-@pytest.mark.parametrize("body", [{}, {"url": 1}, {"url": "a", "keywords": [{}]}])
-def test_a_malformed_body_is_refused(api, body):
-    assert api.post("/v1/egress", **body).status_code == 400
+@pytest.mark.parametrize(
+    ("body", "types"),
+    [
+        ({"url": "https://example.org/beleg-4111111111111111.pdf"}, ["CREDIT_CARD"]),
+        ({"arguments": {"n": 86095742719.0}}, ["DE_TAX_ID"]),
+        ({"url": ["jana@example.de"]}, ["EMAIL_ADDRESS"]),
+        ({"url": "https://example.org/?q=cat", "keywords": ["C++", None]}, []),
+        ({"url": "https://example.org/", "keywords": [{}]}, ["UNSCANNED"]),
+    ],
+)
+def test_odd_input(api, body, types):
+    assert api.post("/v1/egress", **body).json["types"] == types
+
+
+def test_an_empty_body_is_refused(api):
+    assert api.post("/v1/egress").status_code == 400

@@ -124,3 +124,12 @@ def test_a_reply_cannot_be_blown_up_without_limit(api_with):
 def test_a_malformed_body_is_refused(mixed, api, body):
     reply = api.post("/v1/restore", **mixed[0].fields, **body)
     assert (reply.status_code, reply.json["code"]) == (400, "invalid_request")
+
+
+def test_a_made_up_token_stays_unknown_after_it_has_been_in_the_history(chat):
+    chat.protect(UNKNOWN, source={"role": "assistant"}, entities=["URL"])
+    assert chat.restored(UNKNOWN) == "[PERSON]"
+
+
+def test_the_last_call_needs_no_text(mixed):
+    assert mixed[0].restore(carry="[PII")["text"] == "[PII"

@@ -103,3 +103,15 @@ def test_without_an_answer_on_unknown_decides(api_with, broken_model, on_unknown
 @pytest.mark.parametrize("rules", [None, [], ["pd"]])
 def test_rules_are_required(api, rules):
     assert api.post("/v1/signal", text="a", rules=rules).status_code == 400
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"contents": [{"role": "user", "parts": [{"text": MAIL}]}]},
+        {"prompt": {"variables": {"password": "tr0ub4dor"}}},
+        {"input": [{"role": "user", "content": MAIL}, {"type": "new_item", "note": "x"}]},
+    ],
+)
+def test_the_current_turn_is_read_in_any_shape(api, body):
+    assert ask(api, request=body)["reason"] == "found"
