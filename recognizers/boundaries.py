@@ -4,7 +4,7 @@
 START, END = r"(?<![^\W_])", r"(?![^\W_])"
 # Nor may a number be part of a decimal number, a version or a hyphenated code.
 NUMBER_START = rf"{START}(?<!\d[.-])(?<!\b0,)(?<!\+)"
-NUMBER_END = rf"{END}(?![.-]\d)(?!,\d\d?(?![\d,]))"
+NUMBER_END = rf"{END}(?![.-]\d)(?!,\d\d?(?![\d,]))(?! ?(?:€|Euro\b|[Dd]ollars?\b))"
 
 # A label ends at anything but a letter, and where the case changes: `customerTaxId`.
 _CASE_CHANGE = r"(?-i:(?<=[a-z])(?=[A-Z]))"

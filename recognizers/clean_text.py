@@ -12,15 +12,20 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from operator import attrgetter
 from typing import NamedTuple
+from urllib.parse import unquote
 
 _Reading = Callable[[str], str]
 
 # What to look for, and how to read it: unchanged, as one character, or as none.
 _READINGS: list[tuple[str, _Reading]] = [
-    (r"\\(?<=\b[C-H]:\\)[^\s\"]*", str),  # a Windows path, in which \n is no escape
+    # A Windows path, in which \n is no escape. In JSON its own backslashes are doubled.
+    (r'\\(?<=\b[C-H]:\\)(?:\\(?:[^\s"\\]|\\\\)*|[^\s"]*)', str),
+    (r"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)\[[\d;]{0,16}m", lambda _: ""),  # a terminal's colours
     (r"\\r\\n|\r\n?|[\x0b\x0c\x85\u2028\u2029]", lambda _: "\n"),
-    (r'\\u[0-9a-fA-F]{4}|\\[nrt"/\\]', lambda escape: clean(json.loads(f'"{escape}"'))),
-    (r"&#?\w{2,8};", lambda entity: _unescape(entity)),
+    # JSON inside JSON doubles the backslashes.
+    (r'\\{1,8}(?:u[0-9a-fA-F]{4}|[nrt"/])|\\\\', lambda escape: _unescape_json(escape)),
+    (r"%(?:40|2[BF]|3[AD])", unquote),  # not %20, which would cut a URL in two
+    (r"&#?\w{2,8};", lambda entity: _unescape_html(entity)),
     (r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]", lambda _: " "),
     (r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", lambda _: ""),
     (r"[\u2010-\u2012\u2212]|\u2013(?<=\d.)(?=\d)", lambda _: "-"),
@@ -32,7 +37,7 @@ _READINGS: list[tuple[str, _Reading]] = [
     (r"[^\W\d][\u0300-\u036f]+", lambda letter: unicodedata.normalize("NFC", letter[:4])[0]),
 ]
 # Most text has none of these characters, and one class is much quicker than all the readings.
-_SUSPECT = re.compile(r"[^\t\n -%'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
+_SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
 _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
 
@@ -97,6 +102,11 @@ def clean(text: str) -> str:
     return CleanText(text).text
 
 
-def _unescape(entity: str) -> str:
+def _unescape_json(escape: str) -> str:
+    code = escape.lstrip("\\") or "\\"
+    return clean(json.loads(f'"\\{code}"'))
+
+
+def _unescape_html(entity: str) -> str:
     character = html.unescape(entity)
     return clean(character) if len(character) == 1 else entity

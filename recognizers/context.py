@@ -13,6 +13,9 @@ _STOP_WORDS = GERMAN_STOP_WORDS | ENGLISH_STOP_WORDS
 _WORD = re.compile(r"[^\W_]+")
 _CHARACTERS_PER_WORD = 24
 _LONG_NUMBER = re.compile(r"\d{4}")
+_ANOTHER_KEY = re.compile(
+    r""",\s*["'](?!(?:number|value|no|nr|id)\b)[\w-]+["'] ?:|=\S+[ ,;&]+[\w-]+="""
+)
 _SHORT_LABEL = 4
 _ENDING = r"(?:s?(?:nummer|nr|number|num|no|adresse)[ns]?|e?[ns])?"
 
@@ -75,8 +78,8 @@ class Labels:
 
 
 def _reaches(gap: str, count: int) -> bool:
-    """A label carries through a list of numbers, but not past a number into a new phrase."""
-    if BARRIER in gap:
+    """A label carries through a list of numbers, but not to another key or a new phrase."""
+    if BARRIER in gap or _ANOTHER_KEY.search(gap):
         return False
     words = [word for word in _WORD.findall(gap.lower()) if word not in _STOP_WORDS]
     if any(map(_LONG_NUMBER.search, words)) and words[-1].isalpha():

@@ -13,11 +13,11 @@ from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.tables.cells import is_plain_number
 from recognizers.tables.columns import JudgedTable
 from recognizers.tables.find import find_tables
-from recognizers.tables.headers import is_a_known_header
-from recognizers.tables.rows import cell, width
+from recognizers.tables.headers import is_a_known_header, is_id_label
+from recognizers.tables.rows import Row, cell, width
 
 T = TypeVar("T")
-_JSON_STRING_END = re.compile(r'(?<=[^"])"\s*(?:[}\]]|, ?"\w|,?$(?<!\w"))')
+_QUOTE = re.compile('"')
 
 
 class Document(CleanText):
@@ -54,8 +54,9 @@ class Document(CleanText):
         for column in columns:
             if column.verdict.masked_as == entity_type:
                 for _, start, value in column.cells():
-                    # Where the table is a JSON string, the rest of the JSON follows its last cell.
-                    yield start, start + len(_JSON_STRING_END.split(value, 1)[0])
+                    start, end = self._inside_json_string(start, start + len(value))
+                    if start < end:
+                        yield start, end
 
     def header_above(self, position: int) -> str:
         """The header of the column in which the position lies, if there is one."""
@@ -70,7 +71,26 @@ class Document(CleanText):
             yield from ((start, len(value)) for start, value in cells if is_a_known_header(value))
         for column in table.columns:
             for row, start, value in column.cells() if column.verdict.preserved else ():
-                # A cell too many has shifted the others, so this one may be another column's.
-                is_strict = self.strict_tables or width(row) > table.layout.width
-                if is_plain_number(value) and not (is_strict and TAX_ID.fills(value)):
+                is_id = len(value) >= 11 and self._is_strict(table, row) and TAX_ID.fills(value)
+                if is_plain_number(value) and not is_id:
                     yield start, len(value)
+
+    def _is_strict(self, table: JudgedTable, row: Row) -> bool:
+        """In a ragged row a cell may be another column's. A label may head a row, too."""
+        layout = table.layout
+        header = layout.rows[max(0, layout.header_count - 1)]
+        is_ragged = not width(row) == layout.width == width(header)
+        return self.strict_tables or is_ragged or is_id_label(cell(self.text, row, 0)[1])
+
+    def _inside_json_string(self, start: int, end: int) -> tuple[int, int]:
+        """Where the table is a JSON string, the rest of the JSON follows its last cell."""
+
+        def is_escaped(position: int) -> bool:
+            return self.original[self.original_span(position, position + 1)[0]] == "\\"
+
+        quotes = [quote.start() for quote in _QUOTE.finditer(self.text, start, end)]
+        if not quotes or not is_escaped(max(0, self.text.rfind("\n", 0, start))):
+            return start, end
+        end = next((quote for quote in quotes if not is_escaped(quote)), end)
+        is_quoted = quotes[0] == start and end - 1 in quotes[1:]
+        return start + is_quoted, end - is_quoted

@@ -70,6 +70,7 @@ class Rule(Recognizer):
     REACH: ClassVar[int] = 48  # how far a value and its label extend from there, whole words aside
     FORMS: ClassVar[Sequence[Form]]  # best first
     CONTEXT: ClassVar[Sequence[str]] = ()
+    IN_A_COLUMN: ClassVar[Form | None] = None  # what counts under a header that names the type
 
     def __init__(self, supported_language: str = "en") -> None:
         super().__init__([self.ENTITY], self.NAME, supported_language)
@@ -88,6 +89,10 @@ class Rule(Recognizer):
                     if span not in seen:
                         seen.add(span)
                         yield self._scored(entity_type, span, form.reason, self._labels, scan)
+        if cell := self.IN_A_COLUMN:
+            for span in scan.document.cells_masked_as(self.ENTITY):
+                if next(cell.spans(text, *span), None) == span:
+                    yield Finding(entity_type, *span, cell.score, self, cell.reason)
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
         return around(self._clue, text, self.REACH)

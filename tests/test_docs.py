@@ -34,7 +34,8 @@ def setting_rows():
             if is_unset
             else f"`{field.default}`".replace("True", "true").replace("False", "false")
         )
-        yield f"| `PII_{name.upper()}`{' *' * (name in STOCK_NAMES)} | {default} | {field.description} |"
+        star = " *" if name in STOCK_NAMES else ""
+        yield f"| `PII_{name.upper()}`{star} | {default} | {field.description} |"
 
 
 @pytest.mark.parametrize("page", pages_with("console"))

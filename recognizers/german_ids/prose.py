@@ -22,6 +22,7 @@ _DIRECT_GAP = re.compile(r"(?:[\W_]|ist|lautet|is)*", re.IGNORECASE)
 _MOSTLY_DIGITS = re.compile(rf"{START}(?=[A-Za-z]{{0,2}}\d)(?:\d*+[A-Za-z]){{0,3}}\d*+{END}")
 
 _NUMBER_RUN = re.compile(r"\d+(?:[.,]\d+)*")
+_IN_A_LIST, _LIST_GOES_ON = re.compile(r"(?<=[^\s\d],)|(?<=\[)"), re.compile(r",[^\s\d]")
 _UUID_START = re.compile(r"(?i:-[0-9a-f]{4}){3}-\Z")
 
 
@@ -118,6 +119,8 @@ def _is_part_of_a_number(text: str, match: IdMatch) -> bool:
             after.startswith(".") and not (label and after == ".0")
         ):  # pandas writes an ID so
             return True
+        if _IN_A_LIST.match(text, run.start()) or _LIST_GOES_ON.match(text, run.end()):
+            continue
         neighbour = (before + after).strip(",")
         if (before + after).count(",") == 1 and len(neighbour) != len(compact(text[start:end])):
             return True

@@ -17,5 +17,5 @@ TAX_NUMBER = GermanId(
     recognizer_name="DeTaxNumberRecognizer",
     labels=("(Steuer|St|tax) #",),
     # Slashes first: a number that follows after a space is then no part of it.
-    labelled=f"(?:{_grouped_by('/?')})(?!/\\d)|{_grouped_by(' ?/? ?')}",
+    labelled=f"(?:{_grouped_by('[./-]?')})(?!/\\d)|{_grouped_by(' ?/? ?')}",
 )

@@ -5,6 +5,7 @@ Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
 
 import re
 
+from recognizers.assignments import ASSIGNED, IS
 from recognizers.base import Rank
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 
@@ -23,10 +24,10 @@ _PREFIXES = {
 _VENDOR = "|".join(_PREFIXES.values())
 _LABEL = (
     r"(?i:(?:api|access|secret|private|account|client|auth|license|subscription)[ _-]?key"
-    r"|token|secret|(?:api|zugangs|zugriffs)[ _-]?schl(?:ü|ue)ssel)"
+    r"|token|secret|(?:api|zugangs|zugriffs)[ _-]?schl(?:ü|ue)ssel|(?-i:_KEY(?<!PUBLIC_KEY)))"
 )
-_ASSIGNED = r"""["'`]? {0,3}(?:[:=]>?|is|ist|lautet|>| )[ \t]{0,3}["'`]?"""
-_VALUE = r"(?P<value>[A-Za-z0-9][\w+/~-]{15,2000}+(?:\.[\w-]{6,2000}+){0,3}={0,2})(?![\w(\[])"
+_ASSIGNED = rf"""(?:{ASSIGNED}\n?|{IS}|["'`]?[ >])["'`]?"""
+_VALUE = r"(?P<value>[A-Za-z0-9+][\w+/~-]{15,2000}+(?:\.[\w-]{6,2000}+){0,3}={0,2})(?![\w(\[])"
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d+")
 
 
@@ -49,6 +50,13 @@ class ApiKey(Rule):
         Form("vendor", rf"(?a)(?<![^\W_])(?:{_VENDOR})[\w-]{{16,2000}}+", PROVEN, _looks_random),
         Form("AWS", r"(?<![^\W_])A[KS]IA[A-Z0-9]{16}(?![^\W_])", PROVEN),
         Form("labelled", f"{_LABEL}{_ASSIGNED}{_VALUE}", USUAL, _looks_random),
+        Form(
+            "with symbols",
+            rf"""(?i:secret(?:_key)?){ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
+            USUAL,
+            _looks_random,
+        ),
         Form("authorization", rf"\b(?:[Bb]earer|Basic) {_VALUE}", USUAL, _looks_random),
     )
+    IN_A_COLUMN = Form("column", r"\S{16,2000}", USUAL, _looks_random)
     rank = Rank.SECRET

@@ -22,8 +22,9 @@ _NAME_CLUE = rf"[JFMASONDjfmasond](?<![A-Za-z].)(?<=(?={_NAME}).)"
 _NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
 _TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"
-_START = rf"{START}(?<!\d[./])(?<![Vv]ersion )"
-_END = rf"{END}(?![./]\d)"
+# A slash ends a date only if a whole date follows, as in an ISO interval.
+_START = rf"{START}(?<!\d\.)(?:(?<!\d/)|(?<=-\d\d/)|(?<=\.\d{{4}}/))(?<![Vv]ersion )(?<![\w]==)"
+_END = rf"{END}(?!\.\d|/\d(?![\d.-]{{9}}))"
 _PREPOSITION = r"\b(?i:am|vom|bis|zum|den|dem|ab|seit|geb\.) "
 
 _NUMERIC = (
@@ -34,10 +35,10 @@ _NUMERIC = (
 )
 _DAY_FIRST = (
     rf"{_DAY}(?:\. ?|{_ORDINAL} (?:of )?|[ -]?(?={_NAME}\.?,?[ -]?\d{{4}})|[ -]{_NO_VERB}){_NAME}"
-    rf"(?:\.?,?[ -]?{_YEAR}|-\d\d)?"
+    rf"(?:\.?,?[ -]?{_YEAR}|-\d\d)?|{_DAY}/{_NAME}/{_YEAR}"
 )
 _MONTH_FIRST = (
-    rf"{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?,? {_YEAR}"
+    rf"{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?(?:, ?| ){_YEAR}"
     rf"|{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}|{_NO_VERB}{_NAME}\.? {_DAY}(?![:,]\d| ?%)"
 )
 
@@ -67,6 +68,13 @@ class CalendarDate(Rule):
             rf"{_START}(?:{_NAME}\.?[ -]|{_MM}/){_YEAR}{_END}",
             PART_OF_A_DATE,
             clue=_YEAR,
+        ),
+        Form(
+            "unusual",
+            rf"(?=\d){_START}(?:{_DD}{_MM}{_YEAR}|{_YEAR}{_MM}{_DD}|{_DD}-{_DD}-\d\d(?!-)"
+            rf"|{_DAY} / {_DAY} / {_YEAR}){_END}",
+            PART_OF_A_DATE,
+            clue=r"\d{8}|\d-\d| / ",
         ),
         Form(
             "short year",

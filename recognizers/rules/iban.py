@@ -23,12 +23,16 @@ class Iban(Rule):
     FORMS = (
         Form(
             "any grouping",
-            rf"{START}[A-Za-z]{{2}} ?\d\d(?:(?: {{1,2}}|[.-])?[0-9A-Za-z]){{11,30}}{END}",
+            rf"{START}[A-Za-z]{{2}} ?\d\d(?:(?: {{1,2}}|[.-]| ?\n)?[0-9A-Za-z]){{11,30}}{END}",
             PROVEN,
             _is_iban,
             may_overshoot=True,
         ),
-        Form("failed check", rf"{START}[A-Z]{{2}}\d\d(?: ?\d{{4}}){{3,6}}(?: ?\d\d?)?{END}", BARE),
+        Form(
+            "failed check",
+            rf"{START}[A-Z]{{2}}\d\d(?: ?[A-Z]{{4}})?(?: ?\d{{4}}){{3,6}}(?: ?\d\d?)?{END}",
+            BARE,
+        ),
     )
     CONTEXT = ("iban", "konto", "bankverbindung", "account")
     rank = Rank.CHECKSUM

@@ -9,15 +9,27 @@ from recognizers.boundaries import END, START
 from recognizers.rule import BARE, USUAL, Form, Rule
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d\d?)"
-_NUMBERINGS = ("version", "section", "abschnitt", "kapitel", "chapter", "release", "build")
+_NUMBERINGS = (
+    "version",
+    "section",
+    "abschnitt",
+    "kapitel",
+    "ziffer",
+    "chapter",
+    "release",
+    "build",
+)
 _NOT_A_NUMBERING = "".join(
     rf"(?<!(?i:{word}){gap})"
     for word in _NUMBERINGS
-    for gap in (" ", '[:=][ "]', '": "', '__ = "', ' = "')
+    for gap in (" ", '[:=][ "]', '": "', '__ = "', ' = "', ">", r'\("')
 )
+_NO_AMOUNT = r"(?!\d+(?:\.\d{3}){3},\d\d\b(?!\.))"
+_NO_USER_AGENT = r"(?!(?<=[a-z]/)(?!10\.|127\.)\d+\.0\.)"  # Chrome/120.0.0.0
 _V4 = (
-    rf"{START}(?<!\d\.)(?=\d{{1,3}}\.){_NOT_A_NUMBERING}(?<![=<>~]=){_OCTET}(?:\.{_OCTET}){{3}}"
-    rf"(?:/(?:3[0-2]|[12]?\d))?{END}(?!\.\d|,\d\d\b(?!\.))"
+    rf"{START}(?<!\d\.)(?=\d{{1,3}}\.){_NOT_A_NUMBERING}{_NO_AMOUNT}{_NO_USER_AGENT}(?<![=<>~]=)"
+    rf"{_OCTET}(?:\.{_OCTET}){{3}}"
+    rf"(?:/(?:3[0-2]|[12]?\d))?{END}(?!\.\d)"
 )
 _V6 = (
     r"(?<![^\W_])(?<!::)(?:[0-9A-Fa-f]{0,4}:){2,7}(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9A-Fa-f]{1,4}|(?<=::))"

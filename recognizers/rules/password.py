@@ -5,32 +5,35 @@ Specimens: Passwort: Sommer2024!, postgres://app:s3cret@db
 
 import re
 
+from recognizers.assignments import ASSIGNED, FOR_WHAT, IS
 from recognizers.base import Rank
 from recognizers.boundaries import BARRIER, WORD_START
 from recognizers.rule import USUAL, Form, Rule
 
 _WORDS = r"(?i:pass(?:wor[dt]|phrase|code|wd)|kennwort)"
-_LABEL = rf"(?:{_WORDS}|{WORD_START}(?i:pwd?)|_PASS)"
-_FOR_WHAT = r"(?: (?:für|for|zum?|zur|von|to|of)(?: [^\s:]{1,30}){1,4}?)?"
-_IS = rf"{_FOR_WHAT} (?:is|ist|was|war|lautet)(?: (?:now|jetzt|nun))?:? "
-_ASSIGNED = r"""["'\]*]{0,2} {0,8}(?::=|=>|[:=](?!=))\**[ \t]{0,8}"""
+_LABEL = (
+    rf"(?:{_WORDS}(?:_(?:PROD|DEV|TEST|STAGING|\d))?|{WORD_START}(?i:pwd?)|_PASS"
+    r"|(?:db|user|admin|smtp|mail)_pass)"
+)
 # It ends at the quote that opened it, and may hold others. A `\n` in it has become a line break.
 _QUOTED = (
-    rf"""(?:(["'`])|[„“‚])(?P<value>(?!["'`])[^\n{BARRIER}]{{3,400}}?|[^\s"]{{1,60}}\n[^\s"]{{1,60}})"""
+    rf"""(?:(["'`])|[„“‚])(?P<value>(?!["'`])[^\n{BARRIER}]{{3,400}}?"""
+    rf"""|[^\s"]{{1,60}}\n[^\s"]{{1,60}})"""
     r"""(?(1)\1|[“”‘])(?![\w#$%@])"""
 )
 # Punctuation at the end belongs to the sentence, but an exclamation mark to the password.
-_BARE = r"""(?P<value>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)){3,400}+)"""
+_BARE = r"""(?P<value>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)){3,400}+)"""
 _ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}]))"
 
 _PLACEHOLDER = re.compile(
-    r"[$%]?[{(<\[].*|\$[A-Za-z_]+|%\w|(.)\1*|\W+|.*(?:\{\w*\}|%s).*|(?:your|my|the|dein|ihr)[ _-].*"
+    r"[$%]?[{(<\[].*|\$[A-Za-z_]+(?:_\w+)?|%\w|(.)\1*|\W+|.*(?:\{\w*\}|%s).*|(?:your|my|the|dein|ihr)[ _-]\D*"
+    r"|\D* passwor[dt]\D*|passwor[dt] \D*"
     r"|(?:new_?|old_?)?(?:pass(?:wor[dt]|wd)?|pwd)|none|null|nil|true|false|undefined|redacted",
     re.IGNORECASE,
 )
 _CODE = re.compile(
-    r"[\w.]+[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+\)*|[A-Za-z]*(?:_[A-Za-z]+)+\)*|[A-Za-z]+[):\]}]+"
-    r"|(?i:str|string|bytes|text|int|bool|any|optional|required|varchar|secretstr|yes)|[/~]\S*/.*"
+    r"[\w.]+[(\[][^!#]*|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+\)*|[A-Za-z]*(?:_[A-Za-z]+)+\)*|[A-Za-z]+[):\]}]+"
+    r"|(?i:str|string|bytes|text|int|bool|any|optional|required|varchar|secretstr|yes)|[/~]\S*/.*|/[a-z]+"
     r"|[a-z]+(?:[A-Z][a-z]+)+"
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-zäöüß]*(?:-[^\W\d_]+)*[!?:)]*")
@@ -54,11 +57,11 @@ class Password(Rule):
     CLUE = r"[PpKk@](?:ass[WwPpc]|ASS|[Ww][Dd]?\b|ennw|ENNW|(?<=@))"
     REACH = 130
     FORMS = (
-        Form("quoted", f"{_LABEL}(?:{_ASSIGNED}|{_IS}){_QUOTED}", USUAL, _is_a_value),
-        Form("after a label", f"{_LABEL}(?:{_ASSIGNED}|{_IS}){_BARE}", USUAL, _is_no_word),
+        Form("quoted", f"{_LABEL}(?:{ASSIGNED}|{IS}){_QUOTED}", USUAL, _is_a_value),
+        Form("after a label", f"{_LABEL}(?:{ASSIGNED}|{IS}){_BARE}", USUAL, _is_no_word),
         Form(
             "argument",
-            f"{_WORDS}{_FOR_WHAT}:? (?=\\S{{0,20}}\\d)(?=\\S{{6}}){_BARE}",
+            f"{_WORDS}{FOR_WHAT}:? (?=\\S{{0,20}}\\d)(?=\\S{{6}}){_BARE}",
             USUAL,
             _is_no_word,
         ),
@@ -68,9 +71,28 @@ class Password(Rule):
             USUAL,
             _is_no_code,
         ),
+        Form(
+            "quoted argument",
+            rf"""{_WORDS}[ (]["'](?P<value>[^\s"']{{6,128}})["']""",
+            USUAL,
+            _is_no_word,
+        ),
+        Form(
+            "own line",
+            rf"{_WORDS}: ?\n(?=\S{{0,20}}\d)(?=\S{{6,64}}(?:\n|$)){_BARE}",
+            USUAL,
+            _is_no_word,
+        ),
+        Form(
+            "words with underscores",
+            r"(?:PASSWORD=|(?:Passwort|Kennwort): )(?P<value>[A-Za-z]\w*_\w+)(?=\.?(?:\s|$))",
+            USUAL,
+            _is_a_value,
+        ),
         Form("element", rf"<{_WORDS}>(?P<value>[^<\n]{{3,128}})</", USUAL, _is_a_value),
         Form(
             "connection string", r"://[^\s:/@]{0,64}:(?P<value>[^\s/]{1,128})@", USUAL, _is_a_value
         ),
     )
+    IN_A_COLUMN = Form("column", r"\S{4,128}", USUAL, _is_no_word)
     rank = Rank.SECRET

@@ -14,20 +14,22 @@ from recognizers.boundaries import END, START
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule, digits
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
-_START = rf"(?=[\d(+]){START}(?<!\d[./:-])(?<!\b0,)(?<![\d+]\+)(?<!\+)"
+_START = rf"(?=[\d(+]){START}(?:(?=\+)|(?<!\d[./:-]))(?<!\b0,)(?<![\d+]\+)(?<!\+)"
 _END = rf"{END}(?![.:]\d|,\d\d?(?![\d,])| ?[%€$])"
-_GAP = r"(?: ?[/-] ?|[ .])"
-_MORE_GROUPS = rf"(?:{_GAP}\d{{1,10}}+| ?\(\d{{1,5}}\) ?\d{{1,10}}+){{0,7}}"
-_NUMBER = rf"(?:\(\+?\d{{1,6}}\) ?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
+_GAP = r"(?: ?[/–-] ?|[ .])"
+_NO_NEW_NUMBER = r"(?!(?<=[\d /()-]{10})[ /]+0[1-9]\d{1,4}[ /-]{1,3}\d[\d ]{3}\d)"
+_MORE_GROUPS = rf"(?:{_NO_NEW_NUMBER}{_GAP}\d{{1,10}}+|[ -]?\(\d{{1,5}}\)[ -]?\d{{1,10}}+){{0,7}}"
+_NUMBER = rf"(?:\(\+?\d[\d ]{{0,7}}\){_GAP}?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
 _AREA_CODE = r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\.|\(0 ?\d|0 \d\d "
-_NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
+_NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
 
 _DATE_OR_TIMES = re.compile(
     r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d"
-    r"|\d\d?[./](?:19|20)\d\d\b|\d+\.\d+$|\d{1,3}(?:\.\d{3})+$|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"
+    r"|\d\d?[./](?:19|20)\d\d\b"
+    r"|(?!0\d\d)\d+\.\d+$|\d{1,3}(?:\.\d{3})+$|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"
 )
 # After a whole number, these open the next one, a date or a time.
-_NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}(?:[ /-]|$)|0\d{9}|\d\d?\.\d)")
+_NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}[ /-]|0\d{9}|\d\d?\.\d)")
 
 
 def _is_one_number(value: str) -> bool:
@@ -83,6 +85,12 @@ class PhoneNumber(Rule):
             may_overshoot=True,
         ),
         Form("German mobile", rf"{_START}01[5-7]\d{{8,9}}{_END}", USUAL, _is_national),
+        Form(
+            "before a verb",
+            rf"{_START}0\d{{7,12}}(?= (?:an\b|anruf|angerufen|erreich|zurück))",
+            USUAL,
+            _is_national,
+        ),
         Form(
             "North American",
             rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)",

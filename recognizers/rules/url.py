@@ -14,7 +14,7 @@ _REST = rf"(?:{_PLAIN}|[.:!?*,]{{1,3}}(?={_PLAIN})|;(?=\w{{1,20}}=)|{_BRACKETED}
 _PATH = rf"(?::\d{{2,5}})?(?:(?=/|\?\w){_REST}++)?"
 _HOST_START = r"(?<![\w@$/\\-])(?<![\w)\]]\.)(?<!import )(?<!package )(?<!self\.)(?!self\.|this\.)"
 _LABELS = r"(?:[^\W_][\w-]{0,62}+\.){1,8}"
-_HOST_END = r"(?![\w@(\[-]|\.\w| ?=[^>])"
+_HOST_END = r"(?![\w@(\[-]|\.\w| ?=[^>]| import\b)"
 _COMMON_SUFFIXES = "com|org|net|edu|gov|de|at|ch|eu|uk|fr|nl|io|ai|biz"
 _FILE_EXTENSIONS = "py|md|sh|rs|pl|cc|so|zip|mov|java|tf|ps"
 

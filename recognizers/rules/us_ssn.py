@@ -18,4 +18,4 @@ class UsSsn(Rule):
         Form("grouped", rf"{NUMBER_START}\d{{3}}([ .-])\d\d\1\d{{4}}{NUMBER_END}", PLAUSIBLE),
         Form("bare", rf"{NUMBER_START}\d{{3}}-?\d\d-?\d{{4}}{NUMBER_END}", BARE),
     )
-    CONTEXT = ("ssn", "social", "social security", "sozialversicherung")
+    CONTEXT = ("ssn", "my social", "social security", "sozialversicherung")

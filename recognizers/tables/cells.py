@@ -5,8 +5,9 @@ import re
 _CURRENCY = r"(?:[€$£¥]|EUR|USD|CHF|GBP)"
 _DIGITS = r"(?:\d{1,3}(?:[.,' ’]\d{3})+|\d+)(?:[.,](?:\d+|--?))?|[.,]\d+"
 _PHONE_NUMBER = r"\+[1-9]\d{9,14}$"
+_IP_ADDRESS = r"(?:\d{1,3}\.){3}\d\d?$|192\.168\.\d+\.\d+$"
 _PLAIN_NUMBER = re.compile(
-    rf"(?!{_PHONE_NUMBER})[-+(]? ?(?:{_CURRENCY} ?-?)?(?:{_DIGITS})(?:[eE][-+]?\d+)?"
+    rf"(?!{_PHONE_NUMBER}|{_IP_ADDRESS})[-+(]? ?(?:{_CURRENCY} ?-?)?(?:{_DIGITS})(?:[eE][-+]?\d+)?"
     rf"[-)]?(?: ?(?:%|{_CURRENCY}))?"
 )
 _DATE = re.compile(r"(?:\d\d?([./-])\d\d?\1\d\d(?:\d\d)?|\d{4}-\d\d-\d\d)(?:[ T][\d:.+Z-]+)?")

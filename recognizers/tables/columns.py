@@ -11,12 +11,20 @@ from recognizers.german_ids import GERMAN_IDS, labelled_by
 from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.tables import names
 from recognizers.tables.cells import could_be_an_id, is_plain_number
-from recognizers.tables.headers import Topic, id_label_in, is_id_label, topic_of
+from recognizers.tables.headers import (
+    Topic,
+    id_label_in,
+    is_id_label,
+    is_personal,
+    secret_named_by,
+    topic_of,
+)
 from recognizers.tables.layout import Table
 from recognizers.tables.rows import Row, cell, has_content, values, width
 
 _FEWEST_CELLS = 3  # from which the cells alone decide
 _MOST_HEADER_ROWS = 20
+_MOST_DIGITS_IN_A_HEADER = 8  # those of a date
 _SCANNED_TOPICS = {Topic.PERSONAL, Topic.POSTCODE}
 
 
@@ -102,18 +110,26 @@ def _judged(
 
 def _verdict(headers: list[str], topics: list[Topic | None], cells: list[str]) -> Verdict:
     for header in reversed(headers):
-        label = id_label_in(header)
-        if label and (is_id_label(header) or any(map(could_be_an_id, cells))):
+        if (label := id_label_in(header)) and _heads_ids(header, cells):
             return Verdict(header, labelled_by(label).entity_type)
+        if (secret := secret_named_by(header)) and not all(map(is_plain_number, cells)):
+            return Verdict(header, secret)
 
     header = next((h for h in headers if topic_of(h)), headers[-1] if headers else "")
     if masked_as := _commonest_id(cells):
         return Verdict(header, masked_as)
-    if not _SCANNED_TOPICS.isdisjoint(topics):
+    if not _SCANNED_TOPICS.isdisjoint(topics) or any(map(is_personal, headers)):
         return Verdict(header)
     mostly_numbers = 2 * sum(map(is_plain_number, cells)) > len(cells)
     enough = Topic.BUSINESS in topics or (len(cells) >= _FEWEST_CELLS and not _are_tax_ids(cells))
     return Verdict(header, preserved=mostly_numbers and enough)
+
+
+def _heads_ids(header: str, cells: list[str]) -> bool:
+    """Not "Steuer-ID: 86095742719", which brings its own value, nor a Unix "uid"."""
+    if sum(map(str.isdigit, header)) > _MOST_DIGITS_IN_A_HEADER:
+        return False
+    return (is_id_label(header) and header.lower() != "uid") or any(map(could_be_an_id, cells))
 
 
 def _commonest_id(cells: list[str]) -> str | None:

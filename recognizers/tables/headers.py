@@ -66,8 +66,9 @@ _AMOUNT = _words(
     "amount|salary|price|total|count|rate|cost|fee|revenue|balance|quantity",
 )
 _PERSONAL = _words(
-    "*(telefon|handy|fax)|Tel|Fon|Mobil(funk)?|Festnetz|Durchwahl|Ruf #|(tele|cell)?phone|cell",
-    "(Kontakt|contact)( #)?$|Kredit karte|Karten #|(credit|debit) card|card #|IBAN|E mail",
+    "*(telefon|handy|fax)|Tel|Fon|Mobil(funk)?|Festnetz|Durchwahl|*ruf #",
+    "Mobiltel|WhatsApp|(tele|cell)?phone|cell",
+    "(Kontakt|contact)( #)?$|(Kredit )?karte|*karten #|((credit|debit) )?card|cc #|IBAN|E mail",
     "Geburts(datum|tag)|Geb( datum)?|birth(day| date)?|DOB|PLZ|zip|post(al)? code|SSN|ITIN|NHS",
     "F(ü|ue)hrerschein|drivers?('s)? licen[cs]e|Passwort|Kennwort|password|PIN|IP( adresse)?",
 )
@@ -77,6 +78,10 @@ _BUSINESS = _words(
     "employee|account|order|customer|invoice|article",
 )
 
+_SECRETS = {
+    "PASSWORD": _words("* (pass(wor[dt]|phrase|wd)|kennwort)|pwd?"),
+    "API_KEY": _words("* ((api|access|secret) key|token|secret)"),
+}
 ABOUT_PEOPLE = _words(
     "Anrede|Geschlecht|Alter|Abteilung|*gehalt|*lohn|Personal #|Kunden #|Eintritt*|Beruf",
     "salutation|gender|age|department|salary|employee|customer|job|role",
@@ -84,6 +89,7 @@ ABOUT_PEOPLE = _words(
 ABOUT_THINGS = _words(
     "(Artikel|Produkt|Waren|Lager|Datei)*|*preis|Bestand|SKU|EAN|GTIN|ISIN|Hersteller|Einheit",
     "product|item|price|stock|brand|unit|file|size|version|type|default|description|Beschreibung",
+    "Menge|Wert|quantity|qty|value|ready|namespace",
 )
 ABOUT_REGIONS = _words(
     "(Einwohner|Bev(ö|oe)lkerung)*|*fl(ä|ae)che|AGS|ARS|NUTS|*schl(ü|ue)ssel|population|area|GDP|BIP"
@@ -103,6 +109,16 @@ def is_id_label(header: str) -> bool:
     return bool(LABEL.fullmatch(without_remarks(header)))
 
 
+def is_personal(header: str) -> bool:
+    is_short = len(header) <= _LONGEST
+    return is_short and bool(_PERSONAL.search(header)) and not _AMOUNT.search(header)
+
+
+def secret_named_by(header: str) -> str | None:
+    name = without_remarks(header[:_LONGEST])
+    return next((kind for kind, pattern in _SECRETS.items() if pattern.fullmatch(name)), None)
+
+
 def topic_of(header: str) -> Topic | None:
     if len(header) > _LONGEST:
         return None
@@ -114,7 +130,7 @@ def topic_of(header: str) -> Topic | None:
     for topic, pattern in _WHOLE_HEADERS.items():
         if pattern.fullmatch(name) and (topic is Topic.STREET or not _ENDS_IN_NUMBER.search(name)):
             return topic
-    if _PERSONAL.search(header) and not _AMOUNT.search(header):
+    if is_personal(header):
         return Topic.PERSONAL
     return Topic.BUSINESS if _AMOUNT.search(header) or _BUSINESS.search(header) else None
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, islice, pairwise
 
-from recognizers.tables.cells import is_data
-from recognizers.tables.headers import Topic, id_label_in, topic_of
+from recognizers.tables.cells import could_be_an_id, is_data
+from recognizers.tables.headers import Topic, id_label_in, is_id_label, topic_of
 from recognizers.tables.rows import Row, has_content, line, runs_of_rows, values, width
 
 _YEAR = re.compile(r"\D*(?:19|20)\d\d(?:[/-]\d\d)?\D*")
@@ -18,6 +18,7 @@ _COMMA_IN_A_NUMBER = re.compile(r"[^,]*\d,\d{1,3}(?!\d)[^,]*")
 _AS_IN_PROSE = re.compile(r".(?:\s|\Z)|(?<=\d),\d\d?(?: ?[€%]| \w|\.(?!\d))")  # or in an amount
 _SHORT_HEADER = re.compile(r"(?:[\w\"./-]++ ?){0,4}")
 _SENTENCE_ENDS = (".", "!", "?", ":")
+_LONGEST_PREAMBLE = 5  # rows
 _SAMPLE = 200  # rows that show what kind of lines these are
 
 
@@ -110,16 +111,21 @@ def _split_at_new_headers(text: str, run: list[Row]) -> Iterator[list[Row]]:
             continue
         if not below_data:
             below_data = _is_data_row(values(text, row))
-        elif _is_new_header(text, row, rows[-1]):
+        elif _is_new_header(text, row, rows):
             yield rows
             rows, below_data = [], False
         rows.append(row)
     yield rows
 
 
-def _is_new_header(text: str, row: Row, previous: Row) -> bool:
+def _is_new_header(text: str, row: Row, above: list[Row]) -> bool:
+    previous = above[-1]
     follows_blank_line = row[0] > previous[-1]
-    if not follows_blank_line and _DIGIT.search(text, row[0] + 1, row[-1]):
+    if (
+        not follows_blank_line
+        and len(above) > _LONGEST_PREAMBLE
+        and _DIGIT.search(text, row[0] + 1, row[-1])
+    ):
         return False
     cells = values(text, row)
     if _is_data_row(cells):
@@ -127,7 +133,9 @@ def _is_new_header(text: str, row: Row, previous: Row) -> bool:
     topics = set(map(topic_of, cells)) - {None}
     if follows_blank_line:  # or just an empty row, and then one whose numbers are missing
         return bool(topics) or width(row) != width(previous) or _is_full(cells)
-    return _is_full(cells) and not topics.isdisjoint((Topic.ID, Topic.BUSINESS))
+    has_digits = _DIGIT.search(text, row[0] + 1, row[-1])
+    names_its_columns = Topic.ID in topics or len(topics) > 1
+    return _is_full(cells) and (names_its_columns or (Topic.BUSINESS in topics and not has_digits))
 
 
 def _is_full(cells: list[str]) -> bool:
@@ -139,7 +147,8 @@ def _is_data_row(cells: list[str]) -> bool:
     data = [cell for cell in cells if is_data(cell)]
     if data and all(map(_YEAR.fullmatch, data)):  # years can head columns
         return not any(id_label_in(cell) or topic_of(cell) for cell in cells)
-    return bool(data)
+    # So can days and numbers, beside an ID's label.
+    return bool(data) and (any(map(could_be_an_id, data)) or not any(map(is_id_label, cells)))
 
 
 def _without_surroundings(table: Table) -> Table:

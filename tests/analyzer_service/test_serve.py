@@ -50,3 +50,14 @@ def test_the_server_takes_flags_and_variables_and_logs_no_text(start_server):
 def test_the_cores_follow_the_cpu_limit(tmp_path, quota):
     (tmp_path / "cpu.max").write_text(quota)
     assert available_cores(tmp_path) == 1
+
+
+def test_it_leaves_nothing_at_home_and_stops_cleanly(start_server, tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    server = start_server(HOME=str(home), XDG_CACHE_HOME=str(home), ORT_DISABLE_TELEMETRY="0")
+    assert server.post("/analyze", text="Jana Roth, jana@example.de").ok
+    server.process.terminate()
+    assert server.process.wait(60) == 0
+    assert not list(home.iterdir())
+    assert "SIGABRT" not in server.log

@@ -7,6 +7,9 @@ from tests.helpers import MARKED, unmarked
 KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
 EXAMPLES = {
     "EMAIL_ADDRESS": [
+        "«ute@example.com»(Büro), «ute@example.de»(privat)",
+        "?to=«ute%40example.de»&x=1",
+        "\x1b[1;34m«ute@example.de»\x1b[0m",
         "Schreib an «jana.roth+pii@example.de».",
         "<«o'neill@mail.example.co.uk»>, «jürgen@münchen.de»",
         "to=«ops@build.internal»&cc=«a_b@example.org»",
@@ -14,6 +17,12 @@ EXAMPLES = {
         "npm i lodash@latest, icon@2x.png",
     ],
     "PHONE_NUMBER": [
+        "«+49 171 3920 0471» und «+44 (0)20 7946 0321»",
+        "«030 23125481» «0171 3920047»",
+        "«(0 89) 99 99 81 23», «(089) / 99998123», «+49-(0)40-66969123», «(415)-555-0132»",
+        "Tel2:«+494066969123», Tel: «040 – 66969123», Handy: «0171.3920012»",
+        "Sie können uns unter «04066969123» erreichen.",
+        '{"phone_ok": true, "seen_at": 1712345678}',
         "Ruf an: «+49 (0)30 2312-5481» oder «0171 / 392 00 47».",
         "Zentrale «(089) 99998 123», Büro «0221-4710 815»",
         "«0049 40 66969 123» und «+41 44 668 18 00» und «+43 1 5321987»",
@@ -32,6 +41,8 @@ EXAMPLES = {
         "id 4111111111111112, ts 1718031234563, x 0.4111111111111111",
     ],
     "IBAN_CODE": [
+        "auf «DE89 3704 0044»\n«0532 0130 00».",
+        "IBAN «GB00 WEST 1234 5698 7654 32»",
         "auf «DE89 3704 0044 0532 0130 00» BIC COBADEFFXXX",
         "«de89370400440532013000», «GB82 WEST 1234 5698 7654 32» bitte",
         "IBAN: «DE89 3704 0044 0532 0130 01»",
@@ -39,7 +50,12 @@ EXAMPLES = {
     ],
     "US_SSN": ["«536-90-4399»", "SSN «536904399»", "order 536904399", "part 12-536-90-4399"],
     "US_ITIN": ["«912-70-1234»", "ITIN «912701234»", "912701234"],
-    "US_BANK_NUMBER": ["account number «945456787654»", "Kontostand 94545678", "945456787654"],
+    "US_BANK_NUMBER": [
+        "Das Konto hält 48000000 Euro",
+        "account number «945456787654»",
+        "Kontostand 94545678",
+        "945456787654",
+    ],
     "US_PASSPORT": ["passport «912803456»", "my passport number is «A12345678»", "912803456"],
     "PASSPORT": [
         "Passport no. «YA4417302», issued in 2019",
@@ -52,22 +68,35 @@ EXAMPLES = {
     "UK_NHS": ["«943 476 5919»", "9434765919"],
     "CRYPTO": ["«1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa»", "1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNb"],
     "IP_ADDRESS": [
+        "web,«198.51.100.4»,80",
+        "Edg/119.0.0.0 <Version>2.4.6.8</Version> nach Ziffer 4.1.1.2",
         "from «203.0.113.7»:8080 and «2001:db8::8a2e:370:7334»",
         'version 1.2.3.4, numpy==1.26.4.1, __version__ = "3.5.0.1"',
         "items[1::2], Face::add, 12:30:45, 1.200.100.100,50",
     ],
     "MAC_ADDRESS": ["«00:1B:44:11:3A:B7»", "00:00:00:00:00:00"],
     "URL": [
+        "from skimage.io import imread",
         "Siehe «https://example.org/a_(b)?x=1». Oder («www.example.de»), «example.com»!",
         "os.path.join, main.py, self.app, README.md, user.id, import java.io",
     ],
     "DATE_TIME": [
+        "«2025-03-01»/«2025-09-30» und «01.03.2025»/«30.09.2025»",
+        "[«09/Oct/2025»:08:00:00] «July 4,1976»",
+        "geboren «07061949», Auftrag Nr. 07061950",
+        "pytz==2022.7.1",
         "am «14.03.1987», «14. März 1987», «March 14th, 1987», «1987-03-14»",
         "bis «3.5.» oder «24 Dec 2020», «03/14/87»",
         "morgen um 14.30 Uhr, in 3 days, these 2 may differ, Version 1.2.2020",
     ],
     "JWT": ["Bearer «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiI0MiJ9.c2lnbmF0dXJl-_x»", "eyJhbGciOiJ"],
     "API_KEY": [
+        "Der API-Key für den Test lautet: «p3Vt8Kd1Wy6Qe9Lz2Rb5»",
+        "**API Key:** «p3Vt8Kd1Wy6Qe9Lz2Rb5»",
+        'env["api_key"] = "«p3Vt8Kd1Wy6Qe9Lz2Rb5»"',
+        "MAPS_KEY=«p3Vt8Kd1Wy6Qe9Lz2Rb5» PUBLIC_KEY=xp3Vt8Kd1Wy6Qe9Lz2Rb5",
+        'SECRET_KEY = "«9#k(2p3Vt8Kd1Wy6Qe9Lz2Rb5!»"',
+        "dienst;token\nmaps;«p3Vt8Kd1Wy6Qe9Lz2Rb5»",
         "OPENAI=«sk-" + "proj-q7Hs0Lw2Zr9Xc4Vb8Nm1Kd5T»",
         "«AKIA" + "Q7HS0LW2ZR9XC4VB» and «ghp" + "_q7Hs0Lw2Zr9Xc4Vb8Nm1Kd5Tq7Hs0Lw2Zr9X»",
         '{"client_secret": "«9f86d081884c7d659a2feaa0c55ad015»"}',
@@ -81,6 +110,18 @@ EXAMPLES = {
         'if pem.startswith("-----BEGIN PRIVATE KEY-----"):',
     ],
     "PASSWORD": [
+        "Kennwort: «Qw9(zz!1»",
+        "Kennwort: «Unser_Kater»",
+        "APP_PASSWORD=«very_hidden»",
+        "password: «my-p4ss-77»",
+        "Kennwort: «Herbst;77»",
+        '{"password": "«that\'s-m1ne»"}',
+        'password: str = "«tr0ub4dor»"',
+        "ALTER ROLE app PASSWORD '«tr0ub4dor»';",
+        "Kennwort:\n«Herbst77!»",
+        'smtp_pass = "«tr0ub4dor»"',
+        'PWD=/srv PASSWORD=$APP_PW2 {"password": "Password is too short"}',
+        "| Konto | Kennwort |\n|---|---|\n| ops | «Herbst77!» |\n| dev | fehlt |",
         "Passwort: «Sommer2024!»",
         "Das Kennwort für den Router ist «x7#kPq», danke",
         "my password is «hunter2».",
@@ -135,3 +176,16 @@ def test_whole_addresses(api, example):
 def test_escapes_stay_whole(api):
     example = r'{"a": "an\n«j\u00fcrgen@example.de»\t«+49\u00a030 23125481»"}'
     assert api.marked(unmarked(example), entities=["EMAIL_ADDRESS", "PHONE_NUMBER"]) == example
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        r'{"a": "{\"b\": \"an\\n«ute@example.de»\\t«47036892816»\"}"}',
+        r'{"log": "in C:\\tmp\n«47036892816»"}',
+        "Weiß,«47036892816»,61000",
+        "[«47036892816»,7]",
+    ],
+)
+def test_neighbours_hide_no_value(api, example):
+    assert api.marked(unmarked(example), entities=["EMAIL_ADDRESS", "DE_TAX_ID"]) == example

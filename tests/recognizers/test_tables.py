@@ -140,3 +140,23 @@ def test_a_damaged_table_hides_no_id_in_its_text(api, rng, damage):
     text = "".join(pieces[: -rng.randint(1, 3)])
     found = {value for _, value in api.found(text, entities=GERMAN_TYPES)}
     assert found == {value for value in ids if value in text}
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Nr;Lohn;Steuer-ID\n1;70;«65929970489»\n2;«57549285017»\n3;90;«47036892816»",
+        "Nr;Steuer-ID;Lohn\n7;-;«57549285017»;70\n8;-;«47036892816»;90",
+        "Nr;Kreditkartennummer\n1;«4111111111111111»\n2;«5555555555554444»\n3;«4012888888881881»",
+        "Nr;Kontakt\n1;«04066969123»\n2;«04066969124»\n3;«04066969125»",
+        "Nr;Steuer-ID;1;2\n1;«5754928501»;8;8\n2;«4703689281»;8;4",
+        "Firma;815;;\nNr;Steuer-ID;Lohn 2025;\n1;«5754928501»;70;\n2;«47036892816»;90;",
+        "Feld;Wert;Stand\nSteuer-ID;«57549285017»;alt\nLohn;70;neu\nKinder;1;neu",
+        "Filiale Nord | Steuernummer: «133/8150/8159»\nRegister | HRA 777",
+        "login,uid,gid\nbin,2,2\nlp,7,7",
+        r'{"t": "Nr,Steuer-ID\n1,«5754928501»\n2,«47036892816»", "n": 2}',
+        r'{"t": "Nr;Steuer-ID\n1;\"«5754928501»\"\n2;\"«4703689281»\"", "n": 2}',
+    ],
+)
+def test_untidy_tables(api, example):
+    assert api.marked(unmarked(example), entities=NUMBERS) == example
