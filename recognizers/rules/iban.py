@@ -13,7 +13,7 @@ _SHORTEST = 15
 
 
 def _is_iban(value: str) -> bool:
-    return len(value) >= _SHORTEST and iban.is_valid(value, check_country=False)
+    return len(value) >= _SHORTEST and iban.is_valid(value.replace("\n", ""), check_country=False)
 
 
 class Iban(Rule):

@@ -26,7 +26,8 @@ _BARE = r"""(?P<value>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)){3,4
 _ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}]))"
 
 _PLACEHOLDER = re.compile(
-    r"[$%]?[{(<\[].*|\$[A-Za-z_]+(?:_\w+)?|%\w|(.)\1*|\W+|.*(?:\{\w*\}|%s).*|(?:your|my|the|dein|ihr)[ _-]\D*"
+    r"[$%]?[{(<\[].*|\$[A-Za-z_]+(?:_\w+)?|%\w|(.)\1*|\W+"
+    r"|.*(?:\{\w*\}|%s).*|(?:your|my|the|dein|ihr)[ _-]\D*"
     r"|\D* passwor[dt]\D*|passwor[dt] \D*"
     r"|(?:new_?|old_?)?(?:pass(?:wor[dt]|wd)?|pwd)|none|null|nil|true|false|undefined|redacted",
     re.IGNORECASE,
@@ -54,7 +55,7 @@ def _is_no_word(value: str) -> bool:
 class Password(Rule):
     NAME = "PasswordRecognizer"
     ENTITY = "PASSWORD"
-    CLUE = r"[PpKk@](?:ass[WwPpc]|ASS|[Ww][Dd]?\b|ennw|ENNW|(?<=@))"
+    CLUE = r"[PpKk@](?:ass(?:[WwPpc]|(?<=_pass))|ASS|[Ww][Dd]?\b|ennw|ENNW|(?<=@))"
     REACH = 130
     FORMS = (
         Form("quoted", f"{_LABEL}(?:{ASSIGNED}|{IS}){_QUOTED}", USUAL, _is_a_value),

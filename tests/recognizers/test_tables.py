@@ -148,7 +148,7 @@ def test_a_damaged_table_hides_no_id_in_its_text(api, rng, damage):
         "Nr;Lohn;Steuer-ID\n1;70;«65929970489»\n2;«57549285017»\n3;90;«47036892816»",
         "Nr;Steuer-ID;Lohn\n7;-;«57549285017»;70\n8;-;«47036892816»;90",
         "Nr;Kreditkartennummer\n1;«4111111111111111»\n2;«5555555555554444»\n3;«4012888888881881»",
-        "Nr;Kontakt\n1;«04066969123»\n2;«04066969124»\n3;«04066969125»",
+        "Nr;Kontakt\n1;«01713920013»\n2;«01713920014»\n3;«01713920015»",
         "Nr;Steuer-ID;1;2\n1;«5754928501»;8;8\n2;«4703689281»;8;4",
         "Firma;815;;\nNr;Steuer-ID;Lohn 2025;\n1;«5754928501»;70;\n2;«47036892816»;90;",
         "Feld;Wert;Stand\nSteuer-ID;«57549285017»;alt\nLohn;70;neu\nKinder;1;neu",
