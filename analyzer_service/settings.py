@@ -74,7 +74,7 @@ class Settings(BaseModel):
     log_level: Annotated[LogLevel, BeforeValidator(lambda level: str(level).upper())] = "INFO"
     """The least level that is logged."""
 
-    ner_mode: Literal["cascade", "fast"] = "fast"
+    ner_mode: Literal["cascade", "fast"] = "cascade"
     """`cascade` runs both stages of the model, `fast` the first alone."""
     language: Language = "auto"
     """The language of a request that names none."""

@@ -14,7 +14,7 @@ class BundledModel:
     name = "BundledNerRecognizer"
     entity_types = frozenset(LABELS[1:])
 
-    def __init__(self, mode: Mode = "fast", folder: Path = WEIGHTS) -> None:
+    def __init__(self, mode: Mode = "cascade", folder: Path = WEIGHTS) -> None:
         self._cascade = Cascade(folder, mode)
         self._calibration = load_calibration(folder, mode)
 
