@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import fmean, median
 
@@ -11,7 +12,8 @@ from benchmarks.servers import CORES, Client, ours, stock
 from benchmarks.texts import LANGUAGES, SHAPES, Prose, table
 
 Table = dict[str, dict[str, float]]
-SIZES = {"200 characters": (200, 100), "2 KB": (2000, 40), "16 KB": (16_000, 8)}  # and how many
+SIZES = {"200 characters": (200, 80), "2 KB": (2000, 30), "16 KB": (16_000, 6)}  # and how many
+_TURN = 10  # requests to one server in a row
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,11 @@ def peer(setup: Setup) -> Table:
     with ExitStack() as stack:
         servers = {name: stack.enter_context(start) for name, start in starts.items()}
         for row, of_row in bodies.items():
-            times = [[s.client.seconds("/analyze", **b) for s in servers.values()] for b in of_row]
-            rows[row] = {n: 1000 * fmean(t) for n, *t in zip(servers, *times, strict=True)}
+            times: dict[str, list[float]] = {name: [] for name in servers}
+            for first, (name, server) in product(range(0, len(of_row), _TURN), servers.items()):
+                turn = of_row[first : first + _TURN]
+                times[name] += [server.client.seconds("/analyze", **body) for body in turn]
+            rows[row] = {name: 1000 * fmean(seconds) for name, seconds in times.items()}
         rows["memory, MB"] = {name: server.megabytes() for name, server in servers.items()}
         rows["ready, s"] = {name: server.ready_seconds for name, server in servers.items()}
     del rows[""]

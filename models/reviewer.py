@@ -11,7 +11,7 @@ from models.session import open_session
 
 ROW_LENGTH = 24  # pieces, the opening included
 MARGIN = 5  # pieces of context that a word needs on either side
-DOUBT = 0.08, 0.9  # the first stage's probability that a word is a person or a place
+DOUBT = 0.05, 0.85  # the first stage's probability that a word is a person or a place
 WEIGHT = 0.7  # of the second opinion
 _ROWS_A_RUN = 8  # more would only take memory
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from spacy.lang.de.stop_words import STOP_WORDS as GERMAN_STOP_WORDS
 from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
@@ -39,7 +40,11 @@ class Labels:
     """One recognizer's context words."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._pattern = re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
+        self._source = "|".join(patterns) or "(?!)"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
 
     @classmethod
     def as_written(cls, words: Iterable[str], rules: ContextRules) -> "Labels":

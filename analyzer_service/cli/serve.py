@@ -1,5 +1,6 @@
 """`pii-sidecar serve`."""
 
+import gc
 from typing import Any
 
 import click
@@ -19,6 +20,7 @@ def serve(**flags: Any) -> None:
     """Run the HTTP service."""
     settings = read_settings(flags)
 
+    gc.disable()  # loading makes next to no garbage, and looking for it takes a fifth of the time
     with shared_metrics(), refusing_bad_configuration():
         from analyzer_service.app import create_app
         from analyzer_service.server.gunicorn import Server

@@ -71,13 +71,16 @@ class Detector:
         rules = self.selection.rules
         conditions = [rule.id for rule in rules], scan.context, scan.document.strict_tables
         key = self.cache.key(scan.document.text, *conditions)
-        hits: list[list[Finding]] = self.cache.get(key) or []
+        hits: list[list[Finding]]
+        hits, may_have_tables = self.cache.get(key) or ([], True)
+        if not may_have_tables:
+            scan.document.tables = []  # looking for them would be most of a repeated scan
         known = len(hits)
         self.notes.cache["hit" if known == len(rules) else "miss"] += 1
         while len(hits) < len(rules) and self._rules_may_run():
             hits.append([hit._replace(recognizer=None) for hit in rules[len(hits)].find(scan)])  # type: ignore[arg-type]
         if len(hits) > known:
-            self.cache.put(key, hits)
+            self.cache.put(key, (hits, bool(scan.document.tables)))
         for rule, of_rule in zip(rules, hits, strict=False):
             detection.findings += (hit._replace(recognizer=rule) for hit in of_rule)
         return len(hits) == len(rules)
@@ -102,7 +105,7 @@ class Detector:
         self.budget.count_done(len(scan.document.text) - sum(blocks[i].size for i in missing))
 
         attempted, clock = set(), time.monotonic()
-        jobs = (blocks[index] for index in missing if self.admitted)
+        jobs = [blocks[index] for index in missing if self.admitted]
         for index, result in zip(
             missing, self.scheduler.map(read, jobs, self.budget), strict=False
         ):

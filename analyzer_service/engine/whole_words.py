@@ -1,10 +1,11 @@
-"""Find any number of exact values as whole words, in one pass over a text."""
+"""Find any number of exact values as whole words, in time linear in the text."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 _TOKEN = re.compile(r"[^\W_]+|\S")
 _INSIDE_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\d)\.(?!0\b)\d|(?<=\d\.)\d")  # 7.0 is 7
+_FEW = 128  # so many searches for a word are quicker than splitting the text into words
 
 
 class WholeWords:
@@ -26,9 +27,21 @@ class WholeWords:
                     lengths.append(len(value))
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        for token in _TOKEN.finditer(text) if self._values else ():
-            if token[0] in self._first_words and not _INSIDE_A_WORD.match(text, token.start()):
-                yield from self._starting_at(text, token.start(), len(token[0]))
+        for start, word in self._candidates(text):
+            if not _INSIDE_A_WORD.match(text, start):
+                yield from self._starting_at(text, start, len(word))
+
+    def _candidates(self, text: str) -> Iterator[tuple[int, str]]:
+        if len(self._first_words) > _FEW:
+            tokens = _TOKEN.finditer(text)
+            yield from ((t.start(), t[0]) for t in tokens if t[0] in self._first_words)
+            return
+        for word in sorted(self._first_words):
+            end = 0
+            while (start := text.find(word, end)) >= 0:
+                end = start + len(word)
+                if not (word.isalnum() and text[end : end + 1].isalnum()):
+                    yield start, word
 
     def _starting_at(self, text: str, start: int, size: int) -> Iterator[tuple[int, int]]:
         while start + size <= len(text) and (key := text[start : start + size]) in self._lengths:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import partial
 
 from flask import Blueprint, Response, g, request
 
@@ -25,7 +26,7 @@ def report(response: Response) -> Response:
         route = request.url_rule.rule if request.url_rule else "unknown"
         outcome = route, response.status_code, time.monotonic() - g.began, own
         service().metrics.count(*outcome)
-        _log(*outcome)
+        response.call_on_close(partial(_log, *outcome, correlation_id()))  # once it is sent
     return response
 
 
@@ -40,9 +41,9 @@ def _headers(own: Notes) -> dict[str, str]:
     return headers
 
 
-def _log(route: str, status: int, seconds: float, own: Notes) -> None:
+def _log(route: str, status: int, seconds: float, own: Notes, correlation: str) -> None:
     details = {
-        "correlation_id": correlation_id(),
+        "correlation_id": correlation,
         "error": own.error,
         "characters": own.characters,
         "spans": dict(own.spans),

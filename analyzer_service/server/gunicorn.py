@@ -62,6 +62,7 @@ class Server(BaseApplication):
     def run(self) -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # the collector would touch every object, and so unshare the workers' memory
+        gc.enable()
         super().run()
 
 

@@ -21,7 +21,9 @@ class Safest:
 
 
 class Lenient(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        strict=True, frozen=True, defer_build=True, use_attribute_docstrings=True
+    )
 
     @classmethod
     def read(cls, body: Mapping[str, Any], warnings: set[str]) -> Self:

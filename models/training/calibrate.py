@@ -19,8 +19,9 @@ SCORES = {
     "other": {PERSON: (0.6, 0.9), LOCATION: (0.6, 0.9), ORGANIZATION: (0.6, 0.85)},
 }
 FLOOR_BETA, NOISE_BETA = 2, 4  # how many times recall outweighs precision
-# The optimum is flat. Its upper end raises fewer false alarms on text unlike the corpora.
-TOLERANCE = 0.003
+# The optimum is flat, so there is a choice. A missed name is a leak: people get the middle of it.
+# Places get the upper end of a wider stretch, or ordinary nouns are taken for them.
+FLAT = {PERSON: (0.003, 0.5), LOCATION: (0.008, 1.0), ORGANIZATION: (0.008, 1.0)}  # depth, place
 _CANDIDATES = np.arange(2, 95) / 100
 
 
@@ -60,7 +61,8 @@ def _fit(scored: list[_Scored], entity_type: str, noise: float, floor: float) ->
         """Each corpus counts the same, whatever its size."""
         measures = [_f_measure(s, entity_type, beta, candidates) for s in annotated]
         mean = np.mean(measures, axis=0)
-        return float(candidates[mean >= mean.max() - TOLERANCE].max())
+        depth, place = FLAT[entity_type]
+        return float(np.quantile(candidates[mean >= mean.max() - depth], place, method="lower"))
 
     at_floor = best(FLOOR_BETA, _CANDIDATES[1:])
     return ScoreMap(best(NOISE_BETA, _CANDIDATES[at_floor > _CANDIDATES]), at_floor, noise, floor)

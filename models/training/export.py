@@ -9,21 +9,15 @@ from onnx import TensorProto
 from models.features import SLOTS, TRAIT_COUNT
 from models.training.batches import Batch
 from models.training.encoder import HEADS, OTHER_CASE_GAIN, WIDTH, Encoder, Layer
-from models.training.network import MIDDLE_WEIGHT, Convolution, Network
+from models.training.network import MIDDLE_WEIGHT, POOLED_SLOTS, Convolution, Network
 from models.training.onnx_graph import ZERO_POINT, Graph, Shape, array
 from models.vocabulary import PADDING
 
 
 def export_tagger(network: Network, samples: Iterable[Batch], path: Path) -> None:
     graph = Graph(network, samples)
-    table = array(network.projection(network.pretrained))
-    table_scale = np.abs(table).max() / 127
-    vectors = graph.add("Gather", np.round(table / table_scale).astype(np.int8), "pieces")
-    pooling = np.eye(3, SLOTS, dtype=np.float32)
-    pooling[2, 2:] = MIDDLE_WEIGHT
-    pooled = graph.add("MatMul", pooling * table_scale, _as_float(graph, vectors))
-    states = graph.linear(graph.add("Flatten", pooled), network.word)
-    states = graph.add("Add", states, _traits(graph, array(network.traits.weight)))
+    traits = _traits(graph, array(network.traits.weight))
+    states = graph.add("Add", _words(graph, network), traits)
     for layer in network.layers:
         states = _convolution(graph, states, layer)
     logits = graph.float_linear(graph.norm(states, network.norm), network.output)
@@ -39,6 +33,20 @@ def export_reviewer(encoder: Encoder, samples: Iterable[Batch], path: Path) -> N
     row: Shape = ["rows", "pieces"]
     inputs = {"ids": row, "other_case": row, "traits": [*row, TRAIT_COUNT]}
     graph.save(inputs, graph.float_linear(states, encoder.student_exit), path)
+
+
+def _words(graph: Graph, network: Network) -> str:
+    """Pooling is folded into the weights, so the table's bytes go straight into one product."""
+    table = array(network.projection(network.pretrained))
+    scale = np.abs(table).max() / 127
+    vectors = graph.add("Gather", (np.round(table / scale) + ZERO_POINT).astype(np.uint8), "pieces")
+    pooling = np.eye(POOLED_SLOTS, SLOTS, dtype=np.float32)
+    pooling[2, 2:] = MIDDLE_WEIGHT
+    weight = array(network.word.weight.T).reshape(2, POOLED_SLOTS, -1)
+    by_slot = (pooling.T @ weight).reshape(-1, network.word.out_features)
+    return graph.int8_product(
+        graph.add("Flatten", vectors), scale, by_slot, array(network.word.bias)
+    )
 
 
 def _convolution(graph: Graph, states: str, layer: Convolution) -> str:

@@ -45,11 +45,15 @@ class Graph:
         return self.add("QuantizeLinear", values, self._scales[linear], ZERO_POINT)
 
     def product(self, quantized: str, linear: nn.Linear, rows: slice = slice(None)) -> str:
-        weight = array(linear.weight[rows].T)
+        weight, bias = array(linear.weight[rows].T), array(linear.bias[rows])
+        return self.int8_product(quantized, self._scales[linear], weight, bias)
+
+    def int8_product(
+        self, quantized: str, scale: ArrayLike, weight: NDArray[np.float32], bias: ArrayLike
+    ) -> str:
         weight_scales = np.abs(weight).max(axis=0) / _WEIGHT_RANGE
         int8_weight = np.round(weight / weight_scales).astype(np.int8)
-        scales = self._scales[linear], weight_scales
-        inputs = (quantized, int8_weight, *scales, ZERO_POINT, "", array(linear.bias[rows]))
+        inputs = (quantized, int8_weight, scale, weight_scales, ZERO_POINT, "", bias)
         return self.add("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
 
     def linear(self, values: str, linear: nn.Linear) -> str:

@@ -92,9 +92,9 @@ def test_a_log_line_is_json_with_the_correlation_id(start_server):
     server = start_server()
     server.post("/analyze", text=MAIL, correlation_id='c1"\nforged')
     requests.post(f"{server.url}/anonymize", headers={"X-Correlation-ID": "c2"})
-    eventually(lambda: '"c2"' in server.log)
+    eventually(lambda: server.log.count('"route"') == 2)
     lines = [line for line in map(json.loads, server.log.splitlines()) if "route" in line]
-    assert [(line["status"], line["correlation_id"]) for line in lines] == [
+    assert sorted((line["status"], line["correlation_id"]) for line in lines) == [
         (200, 'c1"\nforged'),
         (400, "c2"),
     ]

@@ -18,4 +18,6 @@ def test_it_finds_what_a_regex_for_each_value_finds(values, data):
         for value in values
         for match in re.finditer(f"(?={edge}({re.escape(value)}){edge})", text)
     }
+    many_others = [f"x{number}" for number in range(200)]
     assert set(WholeWords(values).spans(text)) == expected
+    assert set(WholeWords(values + many_others).spans(text)) == expected
