@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import product
+from math import inf
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks.servers import CORES, Client, ours, stock
+from benchmarks.servers import CORES, Client, OverBudgetError, ours, stock
 from benchmarks.texts import LANGUAGES, SHAPES, Prose, table
 
 Table = dict[str, dict[str, float]]
@@ -100,15 +101,18 @@ def masking(setup: Setup) -> Table:
 
 
 def growth(_: Setup) -> Table:
-    """Seconds and the worker's peak MB as the text grows tenfold. Each shape gets a new server."""
+    """Seconds and the worker's peak MB as the text grows tenfold, in the fast mode."""
     sizes = {"100 KB": 10**5, "1 MB": 10**6, "10 MB": 10**7}
-    rows = {}
+    rows: Table = {}
     for shape, make in SHAPES.items():
-        with ours(cache_bytes=0, timeout_ms=90_000) as server:
-            rows[shape] = {}
+        with ours(cache_bytes=0, timeout_ms=90_000, ner_mode="fast") as server:
+            row = rows[shape] = {}
             for name, size in sizes.items():
-                rows[shape][f"{name}, s"] = server.client.seconds("/analyze", text=make(size))
-                rows[shape][f"{name}, MB"] = server.peak_megabytes()
+                try:
+                    row[f"{name}, s"] = server.client.seconds("/analyze", text=make(size))
+                except OverBudgetError:
+                    row[f"{name}, s"] = inf
+                row[f"{name}, MB"] = server.peak_megabytes()
     return rows
 
 

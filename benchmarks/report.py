@@ -1,5 +1,6 @@
 """Print a measure's table as Markdown, and plot the comparison with stock."""
 
+from math import inf
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -28,4 +29,6 @@ def plot(rows: Table, file: Path) -> None:
 
 
 def _short(figure: float) -> str:
+    if figure == inf:
+        return "over budget"
     return f"{figure:,.0f}" if figure >= 100 else f"{figure:.{1 if figure >= 2 else 2}f}"

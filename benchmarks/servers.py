@@ -19,6 +19,10 @@ import psutil
 CORES = sorted(os.sched_getaffinity(0))
 
 
+class OverBudgetError(Exception):
+    """The time of a partial scan says nothing."""
+
+
 class Client:
     """As thin as can be, since its own time counts against both servers."""
 
@@ -37,8 +41,10 @@ class Client:
         response = self._connection.getresponse()
         answer, seconds = response.read(), time.perf_counter() - began
         self._last_used = time.monotonic()
-        if response.status != 200 or "unscanned" in response.getheader("X-PII-Warning", ""):
-            raise RuntimeError(f"{route} did not scan it all: {response.status} {answer[:200]!r}")
+        if response.status != 200:
+            raise RuntimeError(f"{route} answered {response.status}: {answer[:200]!r}")
+        if "unscanned" in response.getheader("X-PII-Warning", ""):
+            raise OverBudgetError(f"{route} did not scan it all")
         self.reply = json.loads(answer) if body else answer
         return seconds
 

@@ -72,6 +72,7 @@ class Labels:
         """The label within reach of a value, if there is one."""
         before, after = rules.context_prefix_count, rules.context_suffix_count
         left = max(0, start - before * _CHARACTERS_PER_WORD)
+        left = max(left, text.rfind(BARRIER, left, start))  # no label reaches past one
         right = end + after * _CHARACTERS_PER_WORD
         preceding = list(self._pattern.finditer(text, left, start))
         if preceding and _reaches(text[preceding[-1].end() : start], before):
