@@ -33,13 +33,10 @@ class _Scored:
 
 
 def calibrate(cascade: Cascade, corpora: list[Corpus]) -> Calibration:
+    """Both floors are fitted on both languages: `auto` gets English, and `en` often German."""
     scored = [_score(cascade, corpus) for corpus in corpora]
-    # Gateways label German text `en` too, so the other floor is fitted on both languages.
-    groups = {"german": [s for s in scored if s.corpus.language == "de"], "other": scored}
     return {
-        group: {
-            entity_type: _fit(groups[group], entity_type, *pair) for entity_type, pair in by.items()
-        }
+        group: {entity_type: _fit(scored, entity_type, *pair) for entity_type, pair in by.items()}
         for group, by in SCORES.items()
     }
 

@@ -36,3 +36,9 @@ def test_names_and_places(api, example, language):
 def test_a_name_is_found_whole_however_it_was_typed(api, typed):
     example = typed("Bitte ruf «Jürgen Müller» zurück.")
     assert api.marked(unmarked(example), entities=NAMES) == example
+
+
+def test_the_language_that_a_gateway_sends_changes_no_name_found(api):
+    text = "ask rose or hunter about mint\nfrag mal koch ob wolf noch in essen ist, sonst jaguar"
+    found = {api.marked(text, entities=NAMES, language=language) for language in ("auto", "en")}
+    assert len(found) == 1 and text not in found
