@@ -6,7 +6,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-_WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{N}\p{M}]*|\n\s*|\S)")
+_MARK = r"[^\s\p{L}\p{N}]"
+_DEEP_IN_A_RUN = rf"(?<={_MARK}{{8}}){_MARK}{{9}}"  # a rule of dashes says no more for being long
+_WORD = regex.compile(rf"([\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}]*|\n\s*|(?!{_DEEP_IN_A_RUN})\S)")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ NAMES = ["PERSON", "LOCATION"]
         "Please ask «Priya Raghunathan» whether the office in «Leeds» is open.",
         "kannst du «svenja» fragen ob sie morgen nach «bielefeld» kommt",
         "Das Meeting mit «Kwame Mensah» is moved to «Düsseldorf».",
+        f"Danke und Gruß\n{'-' * 72}\n«Annika Sommerfeld»\n{'=' * 300}",
         "Die Kündigungsfrist beträgt drei Monate zum Quartalsende.",
         "try:\n    value = cache[key]\nexcept KeyError:\n    return None",
     ],
