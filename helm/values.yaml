@@ -26,7 +26,7 @@ apiKey:
 # See the sizing rule in docs/performance.md. The CPU limit sets the number of workers.
 resources:
   requests: { cpu: "1", memory: 384Mi }
-  limits: { cpu: "1", memory: 1Gi }
+  limits: { cpu: "1", memory: 1536Mi }
 
 replicas: 2 # without autoscaling
 autoscaling:
