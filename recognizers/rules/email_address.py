@@ -8,7 +8,7 @@ from recognizers.domains import has_known_suffix
 from recognizers.rule import PLAUSIBLE, PROVEN, Form, Rule
 
 # RFC 5322 also allows =, /, |, { and more, but in a prompt those separate a key from an address.
-_LOCAL = r"(?<!\w)\w(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127}+"
+_LOCAL = r"(?<!\w)\w(?>(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127})"
 _NO_CALL = r"(?:(?<=\.(?:de|at|ch|eu|uk))|(?<=\.(?:com|org|net))|(?!\())"  # `a@b.dot(c)`
 _ADDRESS = (
     rf"{_LOCAL}@(?:[^\W_][\w-]{{0,62}}+\.){{1,8}}[^\W\d_]{{2,24}}+(?:--\w{{1,59}})?{_NO_CALL}"

@@ -22,7 +22,7 @@ _QUOTED = (
     r"""(?(1)\1|[“”‘])(?![\w#$%@])"""
 )
 # Punctuation at the end belongs to the sentence, but an exclamation mark to the password.
-_BARE = r"""(?P<value>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)){3,400}+)"""
+_BARE = r"""(?P<value>(?>(?:[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)){3,400}))"""
 _ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}]))"
 
 _PLACEHOLDER = re.compile(
@@ -69,6 +69,13 @@ class Password(Rule):
         Form(
             "a word",
             rf"{_LABEL}(?:=|:\**[ \t]{{0,8}}| lautet:? ){_BARE}{_ENDS_THE_PHRASE}",
+            USUAL,
+            _is_no_code,
+        ),
+        Form(
+            "a capitalised word",  # "Mein Passwort ist abgelaufen" is none
+            rf"{WORD_START}(?i:mein|unser|my|our) (?:\w{{1,20}}[ -]?)?{_WORDS}{IS}"
+            rf"(?=[A-ZÄÖÜ][a-zäöü]){_BARE}{_ENDS_THE_PHRASE}",
             USUAL,
             _is_no_code,
         ),

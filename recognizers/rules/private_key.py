@@ -11,8 +11,9 @@ from recognizers.rule import PROVEN, Form, Rule
 
 _KIND = r"(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?-----"
 _BASE64 = r"[A-Za-z0-9+/=]"
-_WHOLE = rf"(?:[^-]++|-(?!----))*+-----END {_KIND}"
-_CUT_OFF = rf"(?:\s*+[\w-]{{1,20}}: .*+)*+(?:\s*+{_BASE64}{{16,}}+)++(?:\n{_BASE64}++$)?"
+_WHOLE = rf"(?>(?:[^-]++|-(?!----))*)-----END {_KIND}"
+_HEADERS = r"(?>(?:\s*+[\w-]{1,20}: .*+)*)"
+_CUT_OFF = rf"{_HEADERS}(?>(?:\s*+{_BASE64}{{16,}}+)+)(?:\n{_BASE64}++$)?"
 
 
 class PrivateKey(Rule):

@@ -10,8 +10,8 @@ _CHARACTER = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«»]"
 _BRACKETED = rf"\({_CHARACTER}{{0,200}}+\)|\[{_CHARACTER}{{0,50}}+\]"
 # Punctuation belongs to the address only if more of the address follows.
 _PLAIN = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«».,;:!?*…]"
-_REST = rf"(?:{_PLAIN}|[.:!?*,]{{1,3}}(?={_PLAIN})|;(?=\w{{1,20}}=)|{_BRACKETED})"
-_PATH = rf"(?::\d{{2,5}})?(?:(?=/|\?\w){_REST}++)?"
+_REST = rf"(?>(?:{_PLAIN}++|[.:!?*,]{{1,3}}(?={_PLAIN})|;(?=\w{{1,20}}=)|{_BRACKETED})+)"
+_PATH = rf"(?::\d{{2,5}})?(?:(?=/|\?\w){_REST})?"
 _HOST_START = r"(?<![\w@$/\\-])(?<![\w)\]]\.)(?<!import )(?<!package )(?<!self\.)(?!self\.|this\.)"
 _LABELS = r"(?:[^\W_][\w-]{0,62}+\.){1,8}"
 _HOST_END = r"(?![\w@(\[-]|\.\w| ?=[^>]| import\b)"
@@ -29,7 +29,7 @@ class Url(Rule):
     CLUE = r"[.:](?://|[^\s.\d][^\s.\d])"
     REACH = 64
     FORMS = (
-        Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}++", USUAL, clue="://"),
+        Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}", USUAL, clue="://"),
         Form(
             "www",
             rf"(?<![\w@/-])(?i:www)\d?\.{_LABELS}[^\W\d_]{{2,24}}{_PATH}",

@@ -15,8 +15,8 @@ _HAS_CONTENT = re.compile(r"[^\W_]")
 
 
 def _cell_pattern(delimiter: str) -> re.Pattern[str]:
-    quoted = rf' *+"(?:[^"]++|"")*+" *+(?![^{delimiter}\n])'
-    plain = r"(?:\\\||[^|\n])*+" if delimiter == "|" else rf"[^{delimiter}\n]*+"
+    quoted = rf' *+"(?>(?:[^"]++|"")*)" *+(?![^{delimiter}\n])'
+    plain = r"(?>(?:[^|\n\\]++|\\\|?)*)" if delimiter == "|" else rf"[^{delimiter}\n]*+"
     return re.compile(f"{quoted}|{plain}")
 
 

@@ -1,7 +1,10 @@
 """Each example marks what its type must cover with default settings, and so what it must not."""
 
+import re
+
 import pytest
 
+from recognizers.rules import RULES
 from tests.helpers import MARKED, unmarked
 
 KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
@@ -125,6 +128,8 @@ EXAMPLES = {
         "Passwort: «Sommer2024!»",
         "Das Kennwort für den Router ist «x7#kPq», danke",
         "my password is «hunter2».",
+        "Unser WLAN-Passwort ist «Gartenzaun», sag es keinem. Ein Passwort ist Pflicht.",
+        "My old password was «Marigold». My password is expired.",
         'DB_PASSWORD="«correct horse»"',
         "Server=db;Password=«geheim»;Port=1",
         "postgres://app:«s3cr@t»@db.internal/app",
@@ -189,3 +194,10 @@ def test_escapes_stay_whole(api):
 )
 def test_neighbours_hide_no_value(api, example):
     assert api.marked(unmarked(example), entities=["EMAIL_ADDRESS", "DE_TAX_ID"]) == example
+
+
+def test_no_group_is_repeated_possessively():
+    """Debian 12's Python 3.11.2 matches `(?:…)*+` wrongly. `(?>(?:…)*)` means the same."""
+    forms = [form for make in RULES.values() for form in getattr(make(), "FORMS", ())]
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
+    assert forms and [form.name for form in forms if possessive.search(form.regex)] == []
