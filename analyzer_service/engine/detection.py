@@ -105,7 +105,7 @@ class Detector:
         self.budget.count_done(len(scan.document.text) - sum(blocks[i].size for i in missing))
 
         attempted, clock = set(), time.monotonic()
-        jobs = [blocks[index] for index in missing if self.admitted]
+        jobs = (blocks[index] for index in missing if self.admitted)
         for index, result in zip(
             missing, self.scheduler.map(read, jobs, self.budget), strict=False
         ):

@@ -6,7 +6,7 @@ document uses idle cores, and a short prompt waits for one block of it at most.
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
@@ -47,12 +47,9 @@ class Scheduler:
                 self._on_queue(self._requests)
 
     def map(
-        self, work: Callable[[Job], Result], jobs: Sequence[Job], budget: Budget
+        self, work: Callable[[Job], Result], jobs: Iterable[Job], budget: Budget
     ) -> Iterator[Result]:
         """The results in order, for as long as the budget lasts."""
-        if len(jobs) == self._requests == 1 and budget.seconds_left:
-            yield work(jobs[0])  # with nothing to share, the way through the pool only takes time
-            return
         waiting = iter(jobs)
         running: deque[Future[Result]] = deque()
         try:
