@@ -1,15 +1,17 @@
 """Prometheus metrics. Every label's values are ours, so that no caller can multiply them."""
 
 import os
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from analyzer_service.engine.budget import Cause
 from analyzer_service.engine.notes import Notes
 from analyzer_service.server.shared_metrics import FOLDER_VARIABLE
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30, 90)
-_CAUSES = ("overloaded", "too_large", "unavailable")
+_CAUSES = get_args(Cause)
 _VAULT_ERRORS = ("vault_invalid", "vault_expired", "vault_conflict", "vault_full")
 
 

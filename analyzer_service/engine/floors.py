@@ -1,7 +1,7 @@
 """The score that a finding needs in order to be reported."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from models.entities import LOCATION, PERSON
@@ -22,6 +22,10 @@ class Floors:
     name_cap: float = inf
     ceiling: "Floors | None" = None  # under an operator's mandate, the operator's own floors
     _known: dict[tuple[str, Recognizer], float] = field(default_factory=dict, init=False)
+
+    def all_at(self, floor: float) -> "Floors":
+        """One floor for every type. A mandate can still lower it."""
+        return replace(self, requested_by_type={}, requested=floor)
 
     def are_cleared_by(self, finding: Finding) -> bool:
         key = finding.entity_type, finding.recognizer

@@ -1,8 +1,8 @@
 """The recognizers that the service has, and which of them a request gets."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from recognizers.base import Recognizer, Scan
 from recognizers.context import ContextRules
@@ -43,14 +43,9 @@ class Registry:
     def types(self) -> frozenset[str]:
         return frozenset(name for r in self.recognizers for name in r.supported_entities)
 
-    @cached_property
-    def rules_for(self) -> Callable[[frozenset[str]], list[Recognizer]]:
+    def rules_for(self, types: Set[str]) -> list[Recognizer]:
         """The built-in rules that find any of these types."""
-
-        def select(types: frozenset[str]) -> list[Recognizer]:
-            return [r for r in self.built_in_rules if not types.isdisjoint(r.supported_entities)]
-
-        return lru_cache(maxsize=64)(select)
+        return [r for r in self.built_in_rules if not types.isdisjoint(r.supported_entities)]
 
     def warm_up(self) -> None:
         """Regexes, suffix lists and phone plans load on first use. Workers should share them."""

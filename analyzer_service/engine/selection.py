@@ -58,7 +58,7 @@ def select(
 
     ner = registry.ner_for(language)
     reads_names = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
-    rules = registry.rules_for(registry.types.intersection(names))
+    rules = registry.rules_for(names.keys())
     return Selection(names, rules, user_rules, ner if reads_names else None)
 
 

@@ -66,7 +66,7 @@ def signal(
             by_part[part] += windows(item)
     queue = [(part, window) for part in PARTS for window in tail_head_halves(by_part[part])]
 
-    no_floors = replace(policy.floors, requested_by_type={}, requested=0)
+    no_floors = policy.floors.all_at(0)
     everything = replace(policy, floors=no_floors, german_floors=None, on_unscanned="withhold")
     texts = (window.text for _, window in queue)
     with closing(engine.one_by_one(texts, reading.size.total(), everything, notes)) as analyses:
@@ -98,9 +98,7 @@ def _verdict(rule: SignalRule, reading: Reading, policy: Policy) -> Verdict:
     parts = rule.input.parts
     size, read = (sum(counts[part] for part in parts) for counts in (reading.size, reading.read))
     coverage = read / size if size else 1
-    floors = policy.floors
-    if rule.predicate:
-        floors = replace(floors, requested_by_type={}, requested=rule.predicate.floor)
+    floors = policy.floors.all_at(rule.predicate.floor) if rule.predicate else policy.floors
     ignored = set(map(canonical, rule.ignore_labels))
     findings = [
         (one, finding)

@@ -20,7 +20,7 @@ class Tokens:
 
 def sort_tokens(fields: Sequence[Field], vault: Vault) -> list[Tokens]:
     """The vault remembers foreign tokens, so that it neither mints nor replaces them."""
-    find = grammar(frozenset(vault.prefixes), numbered=True).find
+    find = grammar(frozenset(vault.prefixes), numbered=True).token.finditer
     matches = [list(find(one.text)) for one in fields]
     # A guess is foreign in every role from then on: the model's echo of it is restored as typed.
     guesses = {

@@ -30,7 +30,7 @@ def inspect() -> Response:
     """What /analyze reports, what it nearly reported, and what it made of each column."""
     body, engine, own = json_body(), service().engine, notes()
     text, policy = read_text(body), engine.policy(ScanOptions.read(body, own.warnings), own)
-    lowered = replace(policy.floors, requested_by_type={}, requested=_NEAR_MISS)
+    lowered = policy.floors.all_at(_NEAR_MISS)
     reported = engine.analyze([text], policy, own)[0].spans
     candidates = engine.analyze([text], replace(policy, floors=lowered), Notes())[0].spans
     taken, offsets = Ranges((span.start, span.end) for span in reported), Offsets(text, "utf16")

@@ -1,7 +1,6 @@
 """What a token looks like: `[PII-PERSON:3fa9c1:9b1d4f7a2c3e]`, or numbered, `<PERSON_1>`."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -48,9 +47,6 @@ class Grammar:
         source = "|".join([*forms, _NUMBERED] if numbered else forms)
         self.token = re.compile(source)
         self._beginning = regex.compile(source)
-
-    def find(self, text: str) -> Iterator[re.Match[str]]:
-        return self.token.finditer(text)
 
     def half_token_start(self, text: str) -> int:
         """Where the text breaks off inside what may become a token; else its length."""
