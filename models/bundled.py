@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from models import WEIGHTS
-from models.calibration import load_calibration
+from models.calibration import load_calibration, score_of
 from models.cascade import Cascade, Mode
-from models.entities import LABELS, NamedEntity
+from models.entities import LABELS, Prediction
 from models.spans import entities_of_type, type_probabilities
 from models.words import split_words
 
@@ -18,14 +18,17 @@ class BundledModel:
         self._cascade = Cascade(folder, mode)
         self._calibration = load_calibration(folder, mode)
 
-    def find(self, text: str, german: bool) -> list[NamedEntity]:
+    def find(self, text: str) -> list[Prediction]:
         words = split_words(text)
-        scales = self._calibration["german" if german else "other"]
         by_type = type_probabilities(self._cascade.probabilities(words))
         return [
             entity
             for entity_type, probabilities in by_type.items()
             for entity in entities_of_type(
-                entity_type, text, words, probabilities, scales[entity_type]
+                entity_type, text, words, probabilities, self._calibration[entity_type]
             )
         ]
+
+    def score(self, prediction: Prediction, german: bool) -> float:
+        entity_type, _, _, probability = prediction
+        return score_of(entity_type, probability or 0, self._calibration[entity_type], german)

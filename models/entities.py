@@ -6,12 +6,13 @@ PERSON, LOCATION, ORGANIZATION = "PERSON", "LOCATION", "ORGANIZATION"
 LABELS = ("O", PERSON, LOCATION, ORGANIZATION)
 
 
-class NamedEntity(NamedTuple):
+class Prediction(NamedTuple):
+    """A named entity in a text. It is the same in every language, so it can be cached once."""
+
     entity_type: str
     start: int
     end: int
-    score: float
-    probability: float | None = None
+    probability: float | None  # None from a back end that gives none
 
 
 class Backend(Protocol):
@@ -21,6 +22,8 @@ class Backend(Protocol):
     @property
     def entity_types(self) -> frozenset[str]: ...
 
-    def find(self, text: str, german: bool) -> list[NamedEntity]:
-        """`german` asks for scores that fit the German floor."""
+    def find(self, text: str) -> list[Prediction]: ...
+
+    def score(self, prediction: Prediction, german: bool) -> float:
+        """The score to report, on the scale of the German floor or of the other one."""
         ...

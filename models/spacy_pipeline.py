@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import spacy
 
-from models.entities import NamedEntity
+from models.entities import Prediction
 
 SCORE = 0.9  # spaCy gives no probabilities; this clears every floor for names
 
@@ -24,13 +24,14 @@ class SpacyPipeline:
         labels = {label for labels in self._nlp.pipe_labels.values() for label in labels}
         self.entity_types = frozenset(type_of_label[label] for label in labels & {*type_of_label})
 
-    def find(self, text: str, german: bool) -> list[NamedEntity]:
+    def find(self, text: str) -> list[Prediction]:
         # Without a memory zone, spaCy keeps every word that it has seen. Zones cannot overlap.
         with self._lock, self._nlp.memory_zone():
             return [
-                NamedEntity(
-                    kind, span.start_char, span.end_char, SCORE * self._factors.get(kind, 1)
-                )
+                Prediction(kind, span.start_char, span.end_char, None)
                 for span in self._nlp(text).ents
                 if (kind := self._type_of_label.get(span.label_))
             ]
+
+    def score(self, prediction: Prediction, german: bool) -> float:
+        return SCORE * self._factors.get(prediction.entity_type, 1)

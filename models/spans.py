@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from models.calibration import ScoreMap
-from models.entities import LOCATION, ORGANIZATION, PERSON, NamedEntity
+from models.calibration import Thresholds
+from models.entities import LOCATION, ORGANIZATION, PERSON, Prediction
 from models.words import Words
 
 # What may stand between two words of one entity: never a line break or a table's delimiter.
@@ -43,19 +43,23 @@ def type_probabilities(labels: NDArray[np.float32]) -> dict[str, NDArray[np.floa
 
 
 def entities_of_type(
-    entity_type: str, text: str, words: Words, probabilities: NDArray[np.float32], scale: ScoreMap
-) -> Iterator[NamedEntity]:
+    entity_type: str,
+    text: str,
+    words: Words,
+    probabilities: NDArray[np.float32],
+    thresholds: Thresholds,
+) -> Iterator[Prediction]:
     """Words above and below the floor stay apart, so that a threshold can take either."""
     runs: list[_Run] = []
     stretch_start = previous = -1  # of the words and marks above the noise, without a hole
-    for index in np.flatnonzero(probabilities >= scale.noise_probability).tolist():
+    for index in np.flatnonzero(probabilities >= thresholds.noise).tolist():
         if index != previous + 1:
             stretch_start = index
         previous = index
         if not words.texts[index][0].isalnum():
             continue
         probability = float(probabilities[index])
-        sure = probability >= scale.floor_probability
+        sure = probability >= thresholds.floor
         if (
             runs
             and (run := runs[-1]).sure == sure
@@ -69,5 +73,4 @@ def entities_of_type(
     for run in runs:
         start, end = int(words.starts[run.first]), int(words.ends[run.last])
         if sum(map(str.isalpha, text[start:end])) > 1:  # a number or a letter alone names nobody
-            score = scale.score(run.probability)
-            yield NamedEntity(entity_type, start, end, score, round(run.probability, 4))
+            yield Prediction(entity_type, start, end, run.probability)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from models.entities import Backend, NamedEntity
+from models.entities import Backend, Prediction
 from recognizers.base import Finding, Rank, Reason, Recognizer, Scan
 from recognizers.blocks import Block, split_blocks
 from recognizers.boundaries import BARRIER
@@ -23,17 +23,22 @@ class NerRecognizer(Recognizer):
 
     def find(self, scan: Scan) -> Iterator[Finding]:
         for block in self.blocks(scan.document):
-            entities = self.backend.find(block.text, self.supported_language == "de")
-            yield from self.findings(block, entities)
+            entities = self.backend.find(block.text)
+            yield from self.findings(block, entities, self.supported_language == "de")
 
     def blocks(self, document: Document) -> Iterator[Block]:
         return split_blocks(_BARRIERS.sub(lambda run: "|".ljust(len(run[0])), document.prose))
 
-    def findings(self, block: Block, entities: Iterable[NamedEntity]) -> Iterator[Finding]:
-        for entity_type, start, end, score, probability in entities:
+    def findings(
+        self, block: Block, entities: Iterable[Prediction], german: bool
+    ) -> Iterator[Finding]:
+        for entity in entities:
+            entity_type, start, end, probability = entity
+            score = self.backend.score(entity, german)
             start, end = start + block.offset, end + block.offset
             if start < block.end and block.start < end:
                 reason = Reason(score, "as a named entity")
                 if probability is not None:
+                    probability = round(probability, 4)
                     reason = Reason(probability, f"with probability {probability}")
                 yield Finding(entity_type, start, end, score, self, reason)

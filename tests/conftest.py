@@ -72,7 +72,7 @@ def broken_model(registry):
     class Broken:
         name, entity_types = "Broken", BundledModel.entity_types
 
-        def find(self, text, german):
+        def find(self, text):
             raise RuntimeError(text)
 
     return dataclasses.replace(registry, bundled_ner=NerRecognizer(Broken()))

@@ -10,7 +10,7 @@ from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.notes import Notes
 from analyzer_service.engine.scheduler import Scheduler
 from analyzer_service.engine.selection import Selection
-from models.entities import NamedEntity
+from models.entities import Prediction
 from recognizers.base import Finding, Scan
 from recognizers.blocks import Block
 from recognizers.ner import NerRecognizer
@@ -87,11 +87,11 @@ class Detector:
 
     def _run_model(self, ner: NerRecognizer, scan: Scan, detection: Detection) -> None:
         def key(block: Block) -> bytes:
-            return self.cache.key(block.text, ner.id, self.german)
+            return self.cache.key(block.text, ner.id)
 
-        def read(block: Block) -> list[NamedEntity] | None:
+        def read(block: Block) -> list[Prediction] | None:
             try:
-                entities = ner.backend.find(block.text, self.german)
+                entities = ner.backend.find(block.text)
             except Exception:
                 logger.exception("The model failed")
                 return None
@@ -117,7 +117,7 @@ class Detector:
         stopped = self._why_stopped()
         for index, (block, entities) in enumerate(zip(blocks, results, strict=True)):
             if entities is not None:
-                detection.findings += ner.findings(block, entities)
+                detection.findings += ner.findings(block, entities, self.german)
                 continue
             gap = Gap(
                 block.start, block.end, "unavailable" if index in attempted else stopped, True

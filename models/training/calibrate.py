@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from models.calibration import Calibration, ScoreMap
+from models.calibration import Calibration, Thresholds
 from models.cascade import Cascade
 from models.entities import LOCATION, ORGANIZATION, PERSON
 from models.spans import type_probabilities
@@ -13,11 +13,6 @@ from models.training.corpora import Corpus
 from models.training.gold import gold_words
 from models.words import split_words
 
-# The scores at the noise limit and at the floor.
-SCORES = {
-    "german": {PERSON: (0.4, 0.6), LOCATION: (0.4, 0.6), ORGANIZATION: (0.6, 0.85)},
-    "other": {PERSON: (0.6, 0.9), LOCATION: (0.6, 0.9), ORGANIZATION: (0.6, 0.85)},
-}
 FLOOR_BETA, NOISE_BETA = 2, 4  # how many times recall outweighs precision
 # The optimum is flat, so there is a choice. A missed name is a leak: people get the middle of it.
 # Places get the upper end of a wider stretch, or ordinary nouns are taken for them.
@@ -33,12 +28,9 @@ class _Scored:
 
 
 def calibrate(cascade: Cascade, corpora: list[Corpus]) -> Calibration:
-    """Both floors are fitted on both languages: `auto` gets English, and `en` often German."""
+    """One fit serves both languages: `auto` gets English, and `en` often German."""
     scored = [_score(cascade, corpus) for corpus in corpora]
-    return {
-        group: {entity_type: _fit(scored, entity_type, *pair) for entity_type, pair in by.items()}
-        for group, by in SCORES.items()
-    }
+    return {entity_type: _fit(scored, entity_type) for entity_type in FLAT}
 
 
 def _score(cascade: Cascade, corpus: Corpus) -> _Scored:
@@ -51,7 +43,7 @@ def _score(cascade: Cascade, corpus: Corpus) -> _Scored:
     return _Scored(corpus, np.array(gold), type_probabilities(np.concatenate(rows)))
 
 
-def _fit(scored: list[_Scored], entity_type: str, noise: float, floor: float) -> ScoreMap:
+def _fit(scored: list[_Scored], entity_type: str) -> Thresholds:
     annotated = [s for s in scored if entity_type in s.corpus.annotated]
 
     def best(beta: float, candidates: NDArray[np.float64]) -> float:
@@ -62,7 +54,7 @@ def _fit(scored: list[_Scored], entity_type: str, noise: float, floor: float) ->
         return float(np.quantile(candidates[mean >= mean.max() - depth], place, method="lower"))
 
     at_floor = best(FLOOR_BETA, _CANDIDATES[1:])
-    return ScoreMap(best(NOISE_BETA, _CANDIDATES[at_floor > _CANDIDATES]), at_floor, noise, floor)
+    return Thresholds(best(NOISE_BETA, _CANDIDATES[at_floor > _CANDIDATES]), at_floor)
 
 
 def _f_measure(

@@ -4,23 +4,21 @@ from collections import Counter
 
 from models.bundled import BundledModel
 from models.entities import LOCATION, PERSON
-from models.training.calibrate import SCORES
 from models.training.corpora import Corpus
 from models.training.gold import gold_words
 
 _SCORED = {PERSON, LOCATION}
+_FLOOR = 0.6  # the German one; the other stands for the same probability
 
 
 def evaluate(model: BundledModel, corpus: Corpus) -> dict[str, float]:
     """F1, precision and recall on people and places, and the share of name words left readable."""
-    german = corpus.language == "de"
-    floors = SCORES["german" if german else "other"]
     counts: Counter[str] = Counter()
     for example in corpus.examples:
         found = [
             entity
-            for entity in model.find(example.text, german)
-            if entity.entity_type in _SCORED and entity.score >= floors[entity.entity_type][1]
+            for entity in model.find(example.text)
+            if entity.entity_type in _SCORED and model.score(entity, german=True) >= _FLOOR
         ]
         for start, end, label in gold_words(example):
             said = {e.entity_type for e in found if e.start <= start and end <= e.end}
