@@ -3,31 +3,22 @@
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 
-from analyzer_service.anonymizer import Anonymizer
+from analyzer_service.api import access, refusals
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.registry import Registry
+from analyzer_service.guards import routes as guards
 from analyzer_service.guards.egress import Egress
-from analyzer_service.metrics import Metrics
-from analyzer_service.routes import (
-    access,
-    analyzer,
-    anonymizer,
-    error_handlers,
-    guards,
-    masking,
-    openapi,
-    operations,
-    playground,
-    reporting,
-)
-from analyzer_service.routes.context import Service
+from analyzer_service.masking import routes as masking
+from analyzer_service.masking.sealing import Sealer, load_keys
+from analyzer_service.operations import openapi, playground
+from analyzer_service.operations import routes as operations
+from analyzer_service.operations.metrics import Metrics
+from analyzer_service.presidio import analyze, anonymize
+from analyzer_service.presidio.registry import load_registry
 from analyzer_service.settings import Settings
-from analyzer_service.stock.registry import load_registry
-from analyzer_service.vault.keys import load_keys
-from analyzer_service.vault.sealing import Sealer
 
-_AROUND_EVERY_ROUTE = reporting, access, error_handlers
-_ROUTES = operations, openapi, analyzer, anonymizer, masking, guards
+# Operations comes first, so that its clock starts before a request can be refused.
+_ROUTES = operations, access, refusals, openapi, analyze, anonymize, masking, guards
 
 
 class _JsonInOrder(DefaultJSONProvider):
@@ -41,9 +32,7 @@ def create_app(settings: Settings, registry: Registry | None = None) -> Flask:
     engine = Engine(settings, registry or load_registry(settings), metrics.queue.set)
     app = Flask(__name__, static_folder=None)
     app.json = _JsonInOrder(app)
-    app.extensions["service"] = Service(
-        settings, engine, Anonymizer(), sealer, Egress(engine), metrics
-    )
-    for module in (*_AROUND_EVERY_ROUTE, *_ROUTES, *([playground] if settings.playground else [])):
+    app.extensions.update(engine=engine, sealer=sealer, egress=Egress(engine), metrics=metrics)
+    for module in (*_ROUTES, *([playground] if settings.playground else [])):
         app.register_blueprint(module.routes)
     return app

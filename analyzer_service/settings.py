@@ -19,7 +19,7 @@ from analyzer_service.cores import available_cores
 from analyzer_service.engine.language import LANGUAGE_PATTERN
 
 # Presidio's containers read these without a prefix, and so do we.
-STOCK_NAMES = (
+PRESIDIO_NAMES = (
     *("port", "workers", "log_level", "regex_timeout_seconds"),
     *("analyzer_conf_file", "nlp_conf_file", "recognizer_registry_conf_file"),
 )
@@ -165,4 +165,4 @@ class Settings(BaseModel):
 def variables_of(setting: str) -> list[str]:
     """The first that is set counts."""
     name = setting.upper()
-    return [f"PII_{name}", name] if setting in STOCK_NAMES else [f"PII_{name}"]
+    return [f"PII_{name}", name] if setting in PRESIDIO_NAMES else [f"PII_{name}"]

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from analyzer_service.app import create_app
+from analyzer_service.presidio.registry import load_registry
 from analyzer_service.settings import Settings
-from analyzer_service.stock.registry import load_registry
 from models.bundled import BundledModel
 from recognizers.ner import NerRecognizer
 from tests.helpers import Api, Conversation, Server

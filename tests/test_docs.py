@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from analyzer_service.settings import STOCK_NAMES, Settings
+from analyzer_service.settings import PRESIDIO_NAMES, Settings
 from recognizers.rules import RULES
 from tests.helpers import ROOT, program
 
@@ -34,7 +34,7 @@ def setting_rows():
             if is_unset
             else f"`{field.default}`".replace("True", "true").replace("False", "false")
         )
-        star = " *" if name in STOCK_NAMES else ""
+        star = " *" if name in PRESIDIO_NAMES else ""
         yield f"| `PII_{name.upper()}`{star} | {default} | {field.description} |"
 
 

@@ -10,8 +10,7 @@ import click
 import requests
 from tqdm import tqdm
 
-from analyzer_service.evaluation.curves import IGNORE, Curve
-from analyzer_service.evaluation.labelled import Row, read_rows
+from analyzer_service.cli.curves import IGNORE, Curve, Row, read_rows
 
 _BATCH = 32
 _FEW_WORDS = 100
@@ -38,7 +37,7 @@ def evaluate(url: str, file: Path, language: str, picture: Path | None, api_key:
             curves = _curves(server, url.rstrip("/"), list(read_rows(file)), language)
         _report(curves)
         if picture:
-            from analyzer_service.evaluation.plot import plot
+            from analyzer_service.cli.plot import plot
 
             plot(curves, picture)
     except (ValueError, OSError) as error:

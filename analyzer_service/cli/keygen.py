@@ -2,7 +2,7 @@
 
 import click
 
-from analyzer_service.vault.keys import new_key
+from analyzer_service.masking.sealing import new_key
 
 
 @click.command

@@ -41,14 +41,14 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
         raise click.UsageError("Choose --json or --mask")
     settings = read_settings(flags)
 
+    from analyzer_service.api.options import ScanOptions
     from analyzer_service.engine.engine import Engine
-    from analyzer_service.engine.notes import Notes
-    from analyzer_service.engine.options import ScanOptions
-    from analyzer_service.stock.registry import load_registry
+    from analyzer_service.engine.telemetry import Telemetry
+    from analyzer_service.presidio.registry import load_registry
 
     with refusing_bad_configuration():
         engine = Engine(settings, load_registry(settings))
-    policy = engine.policy(ScanOptions(on_unscanned="withhold"), Notes())
+    policy = engine.policy(ScanOptions(on_unscanned="withhold"), Telemetry())
     policy = replace(policy, timeout_seconds=_NO_DEADLINE)
 
     status = CLEAN
@@ -60,7 +60,7 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
             status = FAILED
             continue
         with tqdm(total=len(text), unit_scale=True, delay=1, leave=False, disable=None) as bar:
-            [analysis] = engine.analyze([text], policy, Notes(), on_progress=bar.update)
+            [analysis] = engine.analyze([text], policy, Telemetry(), on_progress=bar.update)
         status = max(status, FAILED if analysis.gaps else FOUND if analysis.spans else CLEAN)
         with tqdm.external_write_mode():
             if mask:

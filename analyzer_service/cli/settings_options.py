@@ -11,7 +11,7 @@ import click
 from pydantic import ValidationError
 
 from analyzer_service.errors import ConfigurationError
-from analyzer_service.logs import configure_logging
+from analyzer_service.operations.logs import configure_logging
 from analyzer_service.settings import Settings, variables_of
 
 # Kubernetes sets these for a Service whose name starts with "pii".

@@ -3,7 +3,7 @@
 import time
 from typing import Literal
 
-from analyzer_service.engine.notes import Observer
+from analyzer_service.engine.telemetry import Observer
 
 Cause = Literal["overloaded", "too_large", "unavailable"]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from analyzer_service.engine.analysis import Gap
 from analyzer_service.engine.budget import Budget, Cause
 from analyzer_service.engine.cache import Cache
-from analyzer_service.engine.notes import Notes
 from analyzer_service.engine.scheduler import Scheduler
 from analyzer_service.engine.selection import Selection
+from analyzer_service.engine.telemetry import Telemetry
 from models.entities import Prediction
 from recognizers.base import Finding, Scan
 from recognizers.blocks import Block
@@ -37,7 +37,7 @@ class Detector:
     budget: Budget
     scheduler: Scheduler
     cache: Cache
-    notes: Notes
+    telemetry: Telemetry
 
     def detect(self, scan: Scan) -> Detection:
         detection = Detection()
@@ -59,7 +59,7 @@ class Detector:
                     return self._why_stopped()
                 detection.findings += rule.find(scan)
         except TimeoutError:
-            self.notes.warnings.add("regex: timed out")
+            self.telemetry.warnings.add("regex: timed out")
             return "too_large"
         except Exception:
             logger.exception("A rule failed")
@@ -76,7 +76,7 @@ class Detector:
         if not may_have_tables:
             scan.document.tables = []  # looking for them would be most of a repeated scan
         known = len(hits)
-        self.notes.cache["hit" if known == len(rules) else "miss"] += 1
+        self.telemetry.cache["hit" if known == len(rules) else "miss"] += 1
         while len(hits) < len(rules) and self._rules_may_run():
             hits.append([hit._replace(recognizer=None) for hit in rules[len(hits)].find(scan)])  # type: ignore[arg-type]
         if len(hits) > known:
@@ -101,7 +101,7 @@ class Detector:
         blocks = list(ner.blocks(scan.document))
         results = [self.cache.get(key(block)) for block in blocks]
         missing = [index for index, entities in enumerate(results) if entities is None]
-        self.notes.cache.update(hit=len(blocks) - len(missing), miss=len(missing))
+        self.telemetry.cache.update(hit=len(blocks) - len(missing), miss=len(missing))
         self.budget.count_done(len(scan.document.text) - sum(blocks[i].size for i in missing))
 
         attempted, clock = set(), time.monotonic()

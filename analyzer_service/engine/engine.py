@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 
+from analyzer_service.api.options import ScanOptions
 from analyzer_service.engine.analysis import Analysis, Gap, Span, Withheld
 from analyzer_service.engine.budget import Budget, Cause
 from analyzer_service.engine.cache import Cache
@@ -10,12 +11,11 @@ from analyzer_service.engine.copies import copies
 from analyzer_service.engine.detection import Detection, Detector
 from analyzer_service.engine.floors import Floors
 from analyzer_service.engine.merge import merged, split_at_breaks
-from analyzer_service.engine.notes import Notes, Observer, unobserved
-from analyzer_service.engine.options import ScanOptions
 from analyzer_service.engine.policy import Policy, resolve_policy
 from analyzer_service.engine.ranges import Ranges
 from analyzer_service.engine.registry import Registry
 from analyzer_service.engine.scheduler import Scheduler
+from analyzer_service.engine.telemetry import Observer, Telemetry, unobserved
 from analyzer_service.errors import ApiError
 from analyzer_service.settings import Settings
 from recognizers.base import Finding, Scan
@@ -39,32 +39,36 @@ class Engine:
         self._cache = Cache(settings.cache_bytes, settings.cache_seconds)
         self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
 
-    def policy(self, options: ScanOptions, notes: Notes) -> Policy:
-        return resolve_policy(options, self.settings, self.registry, notes)
+    def policy(self, options: ScanOptions, telemetry: Telemetry) -> Policy:
+        return resolve_policy(options, self.settings, self.registry, telemetry)
 
     def analyze(
-        self, texts: Sequence[str], policy: Policy, notes: Notes, on_progress: Observer = unobserved
+        self,
+        texts: Sequence[str],
+        policy: Policy,
+        telemetry: Telemetry,
+        on_progress: Observer = unobserved,
     ) -> list[Analysis]:
         """The texts are read in the order given, and share one budget."""
-        return list(self.one_by_one(texts, sum(map(len, texts)), policy, notes, on_progress))
+        return list(self.one_by_one(texts, sum(map(len, texts)), policy, telemetry, on_progress))
 
     def one_by_one(
         self,
         texts: Iterable[str],
         characters: int,
         policy: Policy,
-        notes: Notes,
+        telemetry: Telemetry,
         on_progress: Observer = unobserved,
     ) -> Generator[Analysis, None, None]:
         """For a caller that may stop early. It holds a place in the queue until it is closed."""
-        notes.characters += characters
+        telemetry.characters += characters
         budget = Budget(
             policy.timeout_seconds, characters, policy.on_unscanned == "fail", on_progress
         )
         regex_seconds = self.settings.regex_timeout_seconds * math.ceil(characters / 1e6)
         regex_budget = RegexBudget(min(regex_seconds, policy.timeout_seconds))
         if policy.german_floors:
-            notes.floor_off_by_language = 0
+            telemetry.floor_off_by_language = 0
 
         with self._scheduler.admission() as admitted:
             detector = Detector(
@@ -75,21 +79,25 @@ class Engine:
                 budget=budget,
                 scheduler=self._scheduler,
                 cache=self._cache,
-                notes=notes,
+                telemetry=telemetry,
             )
             for text in texts:
                 document = Document(text, policy.strict_tables)
                 scan = Scan(document, policy.context, self.registry.context_rules, regex_budget)
                 detection = detector.detect(scan)
-                _account_for(detection.gaps, policy, notes)
-                yield self._judge(scan, detection, policy, notes)
+                _account_for(detection.gaps, policy, telemetry)
+                yield self._judge(scan, detection, policy, telemetry)
 
-    def _judge(self, scan: Scan, detection: Detection, policy: Policy, notes: Notes) -> Analysis:
+    def _judge(
+        self, scan: Scan, detection: Detection, policy: Policy, telemetry: Telemetry
+    ) -> Analysis:
         document = scan.document
         found = _reported(scan, detection.findings, policy, policy.floors)
         disjoint = list(split_at_breaks(document, merged(found)))
-        if policy.german_floors and notes.floor_off_by_language is not None:
-            notes.floor_off_by_language += _added_by(policy.german_floors, scan, detection, policy)
+        if policy.german_floors and telemetry.floor_off_by_language is not None:
+            telemetry.floor_off_by_language += _added_by(
+                policy.german_floors, scan, detection, policy
+            )
 
         withheld = [
             g for g in detection.gaps if policy.on_unscanned == "withhold" or not g.rules_ran
@@ -97,7 +105,9 @@ class Engine:
         if withheld:
             disjoint = list(merged([*disjoint, *map(_WITHHELD.over, withheld)]))
         known = self.registry.types
-        notes.spans.update(f.entity_type if f.entity_type in known else "OTHER" for f in disjoint)
+        telemetry.spans.update(
+            f.entity_type if f.entity_type in known else "OTHER" for f in disjoint
+        )
 
         def spans(findings: Iterable[Finding]) -> Iterator[Span]:
             for finding in findings:
@@ -108,10 +118,10 @@ class Engine:
         return Analysis(document.original, list(spans(disjoint)), list(spans(found)), gaps)
 
 
-def _account_for(gaps: list[Gap], policy: Policy, notes: Notes) -> None:
+def _account_for(gaps: list[Gap], policy: Policy, telemetry: Telemetry) -> None:
     for gap in gaps:
-        notes.unscanned[gap.cause] += gap.end - gap.start
-        notes.warnings.add(f"unscanned: {gap.cause}")
+        telemetry.unscanned[gap.cause] += gap.end - gap.start
+        telemetry.warnings.add(f"unscanned: {gap.cause}")
     if gaps and policy.on_unscanned == "fail":
         raise ApiError(503, gaps[0].cause, _REFUSALS[gaps[0].cause])
 

@@ -16,7 +16,7 @@ class Floors:
 
     requested_by_type: Mapping[str, float]
     requested: float | None
-    configured: float | None  # by stock's analyzer file; a recognizer's own comes before it
+    configured: float | None  # by Presidio's analyzer file; a recognizer's own comes before it
     by_type: Mapping[str, float]
     otherwise: float
     name_cap: float = inf

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from analyzer_service.api.options import ScanOptions
 from analyzer_service.engine.allow_list import AllowList
 from analyzer_service.engine.floors import NAME_TYPES, Floors
 from analyzer_service.engine.language import has_german_floor, language_code
-from analyzer_service.engine.notes import Notes
-from analyzer_service.engine.options import ScanOptions
 from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.engine.selection import Selection, select
+from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.settings import MAX_TIMEOUT_MS, OnUnscanned, Settings
 from recognizers.clean_text import clean
 from recognizers.user_regex import BadRegexError, compile_regex
@@ -30,32 +30,32 @@ class Policy:
 
 
 def resolve_policy(
-    options: ScanOptions, settings: Settings, registry: Registry, notes: Notes
+    options: ScanOptions, settings: Settings, registry: Registry, telemetry: Telemetry
 ) -> Policy:
     language = language_code(settings.force_language or options.language or settings.language)
     german = has_german_floor(language)
     mandate = options.mandate or settings.mandate
-    selection = select(options, language, settings, registry, notes)
+    selection = select(options, language, settings, registry, telemetry)
 
     floors = _floors(options, german, settings, registry)
     german_floors = _floors(options, True, settings, registry)
     if mandate:
         ceiling = _floors(ScanOptions(), german, settings, registry) if settings.mandate else None
         mandated = replace(floors, name_cap=settings.floor_german, ceiling=ceiling)
-        notes.floor_forced_by_mandate |= _is_higher_for_names(floors, mandated, selection)
+        telemetry.floor_forced_by_mandate |= _is_higher_for_names(floors, mandated, selection)
         floors = mandated
     is_raised = _is_higher_for_names(floors, german_floors, selection)
 
     on_unscanned = options.on_unscanned or settings.on_unscanned
     if mandate and on_unscanned == "rules_only":
         on_unscanned = "withhold"
-    notes.correlation_id = options.correlation_id
+    telemetry.correlation_id = options.correlation_id
     return Policy(
         selection=selection,
         german=german,
         floors=floors,
         german_floors=german_floors if is_raised else None,
-        allow_list=_allow_list(options, settings, notes),
+        allow_list=_allow_list(options, settings, telemetry),
         context=(" ; ".join(options.context),) if options.context else (),
         strict_tables=_strict_tables(options, settings),
         mandate=mandate,
@@ -98,20 +98,20 @@ def _strict_tables(options: ScanOptions, settings: Settings) -> bool:
     return options.strict_tables
 
 
-def _allow_list(options: ScanOptions, settings: Settings, notes: Notes) -> AllowList:
+def _allow_list(options: ScanOptions, settings: Settings, telemetry: Telemetry) -> AllowList:
     terms = [term for term in options.allow_list if term]
     if terms and settings.mandate:
-        notes.warnings.add("allow_list: ignored under the mandate")
+        telemetry.warnings.add("allow_list: ignored under the mandate")
         terms = []
     if options.allow_list_match == "exact":
         return AllowList(frozenset(map(clean, [*settings.allow_list, *terms])))
 
     patterns = []
     if len(terms) > settings.max_patterns:
-        notes.warnings.add("allow_list: too many regexes")
+        telemetry.warnings.add("allow_list: too many regexes")
     for term in terms[: settings.max_patterns]:
         try:
             patterns.append(compile_regex(term, options.regex_flags))
         except BadRegexError:
-            notes.warnings.add("allow_list: malformed")
+            telemetry.warnings.add("allow_list: malformed")
     return AllowList(frozenset(map(clean, settings.allow_list)), patterns)

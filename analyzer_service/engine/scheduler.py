@@ -13,7 +13,7 @@ from itertools import islice
 from typing import TypeVar
 
 from analyzer_service.engine.budget import Budget
-from analyzer_service.engine.notes import Observer
+from analyzer_service.engine.telemetry import Observer
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from analyzer_service.api.options import ScanOptions
 from analyzer_service.engine.floors import NAME_TYPES
-from analyzer_service.engine.notes import Notes
-from analyzer_service.engine.options import ScanOptions
 from analyzer_service.engine.registry import Registry, canonical
+from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.settings import Settings
 from recognizers.base import Finding, Recognizer
@@ -31,13 +31,17 @@ class Selection:
 
 
 def select(
-    options: ScanOptions, language: str, settings: Settings, registry: Registry, notes: Notes
+    options: ScanOptions,
+    language: str,
+    settings: Settings,
+    registry: Registry,
+    telemetry: Telemetry,
 ) -> Selection:
-    user_rules = [*registry.user_rules, *_ad_hoc_rules(options, settings, notes)]
+    user_rules = [*registry.user_rules, *_ad_hoc_rules(options, settings, telemetry)]
     known = registry.types.union(*(rule.supported_entities for rule in user_rules))
     asked = [name for name in options.entities if name in known or canonical(name) in known]
     if len(asked) < len(options.entities):
-        notes.warnings.add("entities: unknown names")
+        telemetry.warnings.add("entities: unknown names")
 
     names = _by_type(asked)
     if asked and not settings.mandate:
@@ -53,7 +57,7 @@ def select(
 
     mandate = options.mandate or settings.mandate
     if mandate and not (registry.ner_enabled and names.keys() >= {*NAME_TYPES}):
-        notes.floor_forced_by_mandate = True
+        telemetry.floor_forced_by_mandate = True
         names = _by_type(NAME_TYPES) | names
 
     ner = registry.ner_for(language)
@@ -66,12 +70,14 @@ def _by_type(names: Iterable[str]) -> dict[str, str]:
     return {canonical(name): name for name in names}
 
 
-def _ad_hoc_rules(options: ScanOptions, settings: Settings, notes: Notes) -> list[Recognizer]:
+def _ad_hoc_rules(
+    options: ScanOptions, settings: Settings, telemetry: Telemetry
+) -> list[Recognizer]:
     definitions = options.ad_hoc_recognizers
     if sum(len(d.patterns) + bool(d.deny_list) for d in definitions) > settings.max_patterns:
         raise too_large(f"ad_hoc_recognizers may hold {settings.max_patterns} patterns at most")
     if any(definition.has_unknown_fields for definition in definitions):
-        notes.warnings.add("ad_hoc_recognizers: unknown fields")
+        telemetry.warnings.add("ad_hoc_recognizers: unknown fields")
     rules: list[Recognizer] = []
     for index, definition in enumerate(definitions):
         try:

@@ -8,10 +8,10 @@ from analyzer_service.engine.allow_list import AllowList
 from analyzer_service.engine.analysis import UNSCANNED
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.floors import Floors
-from analyzer_service.engine.notes import Notes
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.selection import Selection
-from analyzer_service.vault.tokens import ECHO
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.masking.tokens import ECHO
 from recognizers.clean_text import clean
 from recognizers.german_ids import GERMAN_TYPES
 from recognizers.rules import RULES
@@ -48,13 +48,13 @@ class Egress:
             on_unscanned="withhold",
         )
 
-    def blocking_types(self, text: str, keywords: Sequence[str], notes: Notes) -> set[str]:
+    def blocking_types(self, text: str, keywords: Sequence[str], telemetry: Telemetry) -> set[str]:
         layers = list(_layers(text)) if len(text) <= MAX_CHARACTERS else []
         if not 0 < len(layers) <= _MAX_LAYERS:
             return {UNSCANNED}
         # Without its separators, a table exempts no column and a URL hides no part.
         apart = _SEPARATORS.sub(" ¦ ", layers[-1]).replace("+", " ")
-        analyses = self._engine.analyze([*dict.fromkeys([*layers, apart])], self._policy, notes)
+        analyses = self._engine.analyze([*dict.fromkeys([*layers, apart])], self._policy, telemetry)
         types = {span.entity_type for analysis in analyses for span in analysis.found}
         if any(analysis.gaps for analysis in analyses):
             types.add(UNSCANNED)

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
-from analyzer_service.bodies.fields import Field, Unread
-from analyzer_service.bodies.protocol import CONVERSATION
 from analyzer_service.engine.analysis import Analysis
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.merge import merged
-from analyzer_service.engine.notes import Notes
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.registry import canonical
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.guards.schemas import PARTS, Part, Reason, SignalRule
 from analyzer_service.guards.windows import SIZE, Window, tail_head_halves, windows
-from analyzer_service.wire.signal import PARTS, Part, Reason, SignalRule
+from analyzer_service.masking.bodies.fields import Field, Unread
+from analyzer_service.masking.bodies.protocol import CONVERSATION
 from recognizers.base import Finding
 
 _MEDIA_SIZE = SIZE // 2  # what a picture or a file counts for in the coverage
@@ -54,7 +54,7 @@ def signal(
     rules: Sequence[SignalRule],
     engine: Engine,
     policy: Policy,
-    notes: Notes,
+    telemetry: Telemetry,
 ) -> list[Verdict]:
     """`content` is in the order of the conversation."""
     wanted = {part for rule in rules for part in rule.input.parts}
@@ -69,7 +69,7 @@ def signal(
     no_floors = policy.floors.all_at(0)
     everything = replace(policy, floors=no_floors, german_floors=None, on_unscanned="withhold")
     texts = (window.text for _, window in queue)
-    with closing(engine.one_by_one(texts, reading.size.total(), everything, notes)) as analyses:
+    with closing(engine.one_by_one(texts, reading.size.total(), everything, telemetry)) as analyses:
         for (part, window), analysis in zip(queue, analyses, strict=False):
             reading.add(part, window, analysis)
             if any(gap.cause != "unavailable" for gap in analysis.gaps):

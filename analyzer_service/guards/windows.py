@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from analyzer_service.bodies.fields import Field
+from analyzer_service.masking.bodies.fields import Field
 from recognizers.blocks import MARGIN
 
 SIZE = 2000

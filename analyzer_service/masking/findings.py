@@ -12,12 +12,12 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from analyzer_service.bodies.fields import FROM_OUTSIDE, Field
 from analyzer_service.engine.analysis import UNSCANNED
 from analyzer_service.engine.engine import Engine
-from analyzer_service.engine.notes import Notes
 from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import too_large
+from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field
 from analyzer_service.masking.marks import Mark, Why
 
 _PROGRAMMERS_KEY = re.compile(r"[a-z_][A-Za-z_]*\d?")
@@ -54,14 +54,14 @@ class _Sheet:
 
 
 def find_in_fields(
-    fields: Sequence[Field], narrowed: bool, engine: Engine, policy: Policy, notes: Notes
+    fields: Sequence[Field], narrowed: bool, engine: Engine, policy: Policy, telemetry: Telemetry
 ) -> tuple[list[list[Mark]], list[tuple[int, str]]]:
     """Each field's marks, and the number and cause of every field that was not read in full."""
     wanted = [(n, f) for n, f in enumerate(fields) if _is_worth_reading(f, narrowed)]
     sheets = list(_sheets(wanted))
     if len(sheets) > (limit := engine.settings.max_batch):
         raise too_large(f"A request may hold {limit} texts at most")
-    analyses = engine.analyze(["".join(sheet.parts) for sheet in sheets], policy, notes)
+    analyses = engine.analyze(["".join(sheet.parts) for sheet in sheets], policy, telemetry)
 
     marks: list[list[Mark]] = [[] for _ in fields]
     unread: list[tuple[int, str]] = []

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from analyzer_service.bodies.fields import FROM_OUTSIDE, Field
+from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field
 from analyzer_service.masking.marks import Mark, Why
-from analyzer_service.vault.tokens import FALLBACK_TYPE, grammar, is_numbered
-from analyzer_service.vault.vault import Vault
+from analyzer_service.masking.tokens import FALLBACK_TYPE, grammar, is_numbered
+from analyzer_service.masking.vault import Vault
 
 
 @dataclass

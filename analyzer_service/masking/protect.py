@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from analyzer_service.bodies.fields import Field, Place
 from analyzer_service.engine.allow_list import AllowList
 from analyzer_service.engine.copies import SHORTEST
 from analyzer_service.errors import ApiError
+from analyzer_service.masking.bodies.fields import Field, Place
 from analyzer_service.masking.known_values import KnownValues
 from analyzer_service.masking.marks import Mark, Why, clipped, unions
 from analyzer_service.masking.own_tokens import Tokens, sort_tokens
-from analyzer_service.masking.tool_policy import tool_origin
+from analyzer_service.masking.restore import tool_origin
+from analyzer_service.masking.vault import Vault
 from analyzer_service.settings import TokenStyle
-from analyzer_service.vault.vault import Vault
 from recognizers.clean_text import CleanText
 
 MANUAL = "MANUAL"

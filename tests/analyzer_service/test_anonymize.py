@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from presidio_anonymizer import AnonymizerEngine
 from presidio_anonymizer.entities import OperatorConfig, RecognizerResult
@@ -76,12 +76,13 @@ def test_only_usable_operators_are_listed(api):
 
 
 SPANS = st.tuples(
-    st.sampled_from("AB"), st.integers(0, 14), st.integers(1, 6), st.sampled_from([0.5, 0.9])
+    st.sampled_from("AB"), st.integers(0, 14), st.integers(0, 6), st.sampled_from([0.5, 0.9])
 )
 
 
+@settings(max_examples=400)
 @given(st.lists(SPANS, max_size=5), st.sampled_from(["replace", "redact"]), st.booleans())
-def test_overlaps_and_neighbours_come_out_as_in_stock(api, drawn, operator, merge):
+def test_overlaps_and_neighbours_come_out_as_in_presidio(api, drawn, operator, merge):
     text = "ab cd  ef gh\tij kl mn"
     spans = [(kind, start, start + size, score) for kind, start, size, score in drawn]
     expected = AnonymizerEngine().anonymize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from analyzer_service.engine.budget import Budget
 from analyzer_service.engine.cache import Cache
-from analyzer_service.engine.notes import unobserved
+from analyzer_service.engine.telemetry import unobserved
 from benchmarks.texts import Prose
 from recognizers.blocks import LONGEST, split_blocks
 from recognizers.ner import NerRecognizer
@@ -56,7 +56,7 @@ def test_cold_warm_batched_and_concurrent_replies_are_identical(api, api_with, c
 def test_the_cache_holds_no_text(api_with):
     api = api_with()
     api.post("/analyze", text=SENTENCE)
-    stored = pickle.dumps(dict(api.app.extensions["service"].engine._cache._entries))
+    stored = pickle.dumps(dict(api.app.extensions["engine"]._cache._entries))
     assert b"EMAIL_ADDRESS" in stored
     assert b"enriette" not in stored
 

@@ -7,8 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from analyzer_service.cli import main
-from analyzer_service.evaluation.curves import Curve
-from analyzer_service.evaluation.labelled import Row
+from analyzer_service.cli.curves import Curve, Row
 from tests.helpers import COMMAND, ROOT
 
 MAIL = "jana@example.de"

@@ -1,14 +1,14 @@
 import pytest
 
-from analyzer_service.engine.notes import Notes
-from analyzer_service.engine.options import ScanOptions
+from analyzer_service.api.options import ScanOptions
+from analyzer_service.engine.telemetry import Telemetry
 
 NAME = "Bitte ruf Katharina Brandt an."
 
 
 def floor(api, kind, **fields):
-    engine = api.app.extensions["service"].engine
-    policy = engine.policy(ScanOptions.read(fields, set()), Notes())
+    engine = api.app.extensions["engine"]
+    policy = engine.policy(ScanOptions.read(fields, set()), Telemetry())
     return policy.floors.of(kind, engine.registry.bundled_ner)
 
 

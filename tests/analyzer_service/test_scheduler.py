@@ -1,8 +1,8 @@
 from threading import Event
 
 from analyzer_service.engine.budget import Budget
-from analyzer_service.engine.notes import unobserved
 from analyzer_service.engine.scheduler import Scheduler
+from analyzer_service.engine.telemetry import unobserved
 
 
 def test_the_only_block_of_the_only_request_is_given_up_at_the_deadline():

@@ -1,0 +1,1 @@
+"""What the features share of HTTP: bodies, scan options, offsets, access and refusals."""

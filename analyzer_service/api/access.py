@@ -1,0 +1,33 @@
+"""Who may call what: the API key, and the operations port."""
+
+import hmac
+
+from flask import Blueprint, abort, request
+
+from analyzer_service.api.views import (
+    current_engine,
+)
+from analyzer_service.errors import ApiError
+
+routes = Blueprint("access", __name__)
+
+
+@routes.before_app_request
+def keep_the_ports_apart() -> None:
+    """The operations port is open to the cluster while a sidecar's API is not."""
+    port = current_engine().settings.ops_port
+    if port and request.endpoint != "operations.health":
+        is_on_operations_port = request.environ["SERVER_PORT"] == str(port)  # the socket's own
+        if is_on_operations_port != (request.blueprint == "operations"):
+            abort(404)
+
+
+@routes.before_app_request
+def require_the_key() -> None:
+    """Text only ever comes by POST."""
+    key = current_engine().settings.api_key
+    if key and request.method == "POST":
+        given = request.authorization
+        offered = (given.token or given.password or given.username or "") if given else ""
+        if not hmac.compare_digest(offered.encode(), key.get_secret_value().encode()):
+            raise ApiError(401, "unauthorized", "The API key is missing or wrong")

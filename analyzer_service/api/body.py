@@ -1,0 +1,87 @@
+"""Read a request's body as a JSON object, whatever its content type says."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from flask import request
+from gunicorn.http.errors import ParseException
+from werkzeug.exceptions import ClientDisconnected
+
+from analyzer_service.api.views import current_engine
+from analyzer_service.errors import ApiError, bad_request, too_large
+
+MAX_VALUES = 2_000_000  # parsed, a body of empty lists takes twenty times its size
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+
+
+def json_body() -> dict[str, Any]:
+    settings = current_engine().settings
+    return _parse_body(_read(settings.max_body_bytes), settings.max_depth)
+
+
+def read_texts(body: Mapping[str, Any], max_batch: int) -> list[str]:
+    """`text` is one text or a batch. As in Presidio, a number counts as its digits."""
+    text = body.get("text")
+    if text is None:
+        raise bad_request("No text provided")
+    items = text if is_batch(body) else [text]
+    if len(items) > max_batch:
+        raise too_large(f"A batch may hold {max_batch} texts at most")
+    if any(isinstance(item, dict | list) for item in items):
+        raise bad_request("text must be a string or a list of strings")
+    return ["" if item is None else str(item) for item in items]
+
+
+def is_batch(body: Mapping[str, Any]) -> bool:
+    return isinstance(body["text"], list) or body["text"] == {}
+
+
+def _read(limit: int) -> bytes:
+    """Werkzeug's own limit would cut a chunked body short, where this refuses it."""
+    announced = request.content_length or 0
+    try:
+        data = b"" if announced > limit else request.stream.read(limit + 1)
+    except (OSError, ParseException):
+        raise ClientDisconnected from None
+    if max(announced, len(data)) > limit:
+        raise too_large(f"The body may be {limit} bytes at most")
+    if len(data) < announced:
+        raise ClientDisconnected
+    return data
+
+
+def _parse_body(data: bytes, max_depth: int) -> dict[str, Any]:
+    try:
+        body = _parse_json(data.decode("utf-8-sig", "surrogateescape"), max_depth)
+    except json.JSONDecodeError as error:
+        message = f"The body is not valid JSON: {error.msg}, at position {error.pos}"
+        raise ApiError(400, "invalid_json", message) from None
+    except ValueError:
+        raise ApiError(400, "invalid_json", "The body holds a number that is too long") from None
+    if not isinstance(body, dict):
+        raise bad_request("Invalid request json")
+    return body
+
+
+def _parse_json(source: str, max_depth: int) -> Any:
+    """Raises ValueError for what is no JSON. Line breaks may stand unescaped in a string."""
+    if _count_marks(source) > MAX_VALUES and _count_marks(_STRING.sub("", source)) > MAX_VALUES:
+        raise too_large(f"JSON may hold {MAX_VALUES} values at most")
+    too_deep = too_large(f"JSON is nested more than {max_depth} levels deep")
+    try:
+        value = json.loads(source, strict=False)
+    except RecursionError:
+        raise too_deep from None
+    level = [value]
+    for _ in range(max_depth + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return value
+        level = [item for c in containers for item in (c.values() if isinstance(c, dict) else c)]
+    raise too_deep
+
+
+def _count_marks(source: str) -> int:
+    return sum(map(source.count, ",[{"))

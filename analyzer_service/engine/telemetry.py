@@ -1,0 +1,27 @@
+"""What happened to one request, apart from its answer. It becomes headers, metrics and a log line.
+
+Nothing here may hold a caller's text.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+Observer = Callable[[int], object]  # is told a number while the work goes on
+
+
+def unobserved(_: int) -> None:
+    pass
+
+
+@dataclass
+class Telemetry:
+    warnings: set[str] = field(default_factory=set)  # each "field: reason", in our own words
+    floor_forced_by_mandate: bool = False
+    floor_off_by_language: int | None = None  # the spans that the German floor would have added
+    correlation_id: str | None = None
+    error: str | None = None  # its code
+    characters: int = 0
+    spans: Counter[str] = field(default_factory=Counter)  # by type
+    unscanned: Counter[str] = field(default_factory=Counter)  # characters, by cause
+    cache: Counter[str] = field(default_factory=Counter)  # "hit" and "miss"

@@ -1,1 +1,0 @@
-"""Score a running server on a user's own labelled texts."""

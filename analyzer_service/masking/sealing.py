@@ -1,0 +1,155 @@
+"""A vault as an encrypted string, and the keys for it.
+
+docs/masking.md describes the format, which must stay readable.
+"""
+
+import base64
+import hmac
+import json
+import logging
+import re
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from analyzer_service.errors import ApiError, ConfigurationError
+from analyzer_service.masking.tokens import SALT_DIGITS
+from analyzer_service.masking.vault import Entry, Vault
+from analyzer_service.settings import Settings
+
+KEY_ID_BYTES = 8
+VERSION = "v1."
+_SEED_BYTES = 24
+_NONCE = bytes(12)  # each vault has a key of its own, so no key wears out by random nonces
+_HEAD_BYTES = KEY_ID_BYTES + _SEED_BYTES
+_KEY = re.compile(r"[\w+/-]{43}=?", re.ASCII)  # 32 bytes in base64, of either alphabet
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Key:
+    secret: bytes = field(repr=False)
+
+    @property
+    def id(self) -> bytes:
+        return self.derive(b"id")[:KEY_ID_BYTES]
+
+    def derive(self, purpose: bytes, context: bytes = b"") -> bytes:
+        return hmac.digest(self.secret, purpose + b"\0" + context, "sha256")
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def load_keys(settings: Settings) -> list[Key]:
+    if settings.vault_keys and settings.vault_keys_file:
+        raise ConfigurationError("Set PII_VAULT_KEYS or PII_VAULT_KEYS_FILE, not both")
+    if file := settings.vault_keys_file:
+        return _parse(file.read_text("utf-8-sig", "replace"), "PII_VAULT_KEYS_FILE")
+    if settings.vault_keys:
+        return _parse(settings.vault_keys.get_secret_value(), "PII_VAULT_KEYS")
+    logger.warning(
+        "No vault key is set, so one was drawn. Vaults will not open after a restart or on "
+        "another replica. To keep them, set PII_VAULT_KEYS to the output of `pii-sidecar keygen`"
+    )
+    return [Key(secrets.token_bytes(32))]
+
+
+def _parse(listed: str, setting: str) -> list[Key]:
+    keys = listed.replace(",", " ").split()
+    for number, key in enumerate(keys or [""], 1):
+        if not _KEY.fullmatch(key):
+            fault = f"key {number} is not 32 bytes in base64; `pii-sidecar keygen` makes one"
+            raise ConfigurationError(f"{setting}: {fault}")
+    return [Key(base64.urlsafe_b64decode(key + "=")) for key in keys]
+
+
+class Sealer:
+    def __init__(self, keys: Sequence[Key], settings: Settings) -> None:
+        self._current = keys[0]
+        self._keys = {key.id: key for key in keys}
+        self._settings = settings
+
+    def open(self, sealed: Sequence[str], scope: str) -> Vault:
+        """The branches of one conversation, merged. Without any, a new vault."""
+        vault, *branches = [self._open_one(one, scope) for one in sealed] or [self._new(scope)]
+        for branch in branches:
+            vault.merge(branch)
+        vault.prefixes = list(dict.fromkeys([self._settings.token_prefix, *vault.prefixes]))
+        self._check_entries(vault)
+        return vault
+
+    def seal(self, vault: Vault, scope: str) -> str:
+        self._check_entries(vault)
+        content = {
+            "used": int(time.time()),
+            "salt": vault.salt,
+            "secret": vault.secret,
+            "prefixes": vault.prefixes,
+            "entries": vault.entries,
+            "literals": sorted(vault.literals),
+        }
+        # Not compressed: the length would then tell who can add text what else is inside.
+        plain = json.dumps(content, separators=(",", ":")).encode()
+        head = self._current.id + secrets.token_bytes(_SEED_BYTES)
+        cipher = AESGCM(self._current.derive(b"seal", head))
+        sealed = _encoded(head + cipher.encrypt(_NONCE, plain, _binding(scope)))
+        self._check_size(sealed)
+        return sealed
+
+    def _new(self, scope: str) -> Vault:
+        """With a scope, first turns that run side by side give a value the same token."""
+        context = _binding(scope) if scope else secrets.token_bytes(32)
+        salt, secret = (self._current.derive(use, context).hex() for use in (b"salt", b"digest"))
+        return Vault(salt[:SALT_DIGITS], secret, prefixes=[])
+
+    def _open_one(self, sealed: str, scope: str) -> Vault:
+        self._check_size(sealed)
+        content = json.loads(self._decrypted(sealed, scope))
+        if time.time() - content["used"] > self._settings.vault_seconds:
+            raise ApiError(400, "vault_expired", "The vault has not been used for too long")
+        entries = {token: Entry._make(entry) for token, entry in content["entries"].items()}
+        return Vault(
+            content["salt"], content["secret"], content["prefixes"], entries, {*content["literals"]}
+        )
+
+    def _decrypted(self, sealed: str, scope: str) -> bytes:
+        try:
+            data = base64.urlsafe_b64decode(sealed.removeprefix(VERSION) + "==")
+        except ValueError:
+            data = b""
+        if len(data) < _HEAD_BYTES or _encoded(data) != sealed:  # decoding forgives too much
+            raise invalid_vault("The vault is damaged, or is none of this version")
+        if not (key := self._keys.get(data[:KEY_ID_BYTES])):
+            raise invalid_vault("The vault was sealed with a key that this service does not have")
+        cipher = AESGCM(key.derive(b"seal", data[:_HEAD_BYTES]))
+        try:
+            return cipher.decrypt(_NONCE, data[_HEAD_BYTES:], _binding(scope))
+        except InvalidTag:
+            raise invalid_vault("The vault was changed, or belongs to another scope") from None
+
+    def _check_entries(self, vault: Vault) -> None:
+        if len(vault.entries) + len(vault.literals) > (limit := self._settings.max_vault_entries):
+            raise ApiError(413, "vault_full", f"A vault may hold {limit} entries at most")
+
+    def _check_size(self, sealed: str) -> None:
+        if len(sealed) > (limit := self._settings.max_vault_bytes):
+            raise ApiError(413, "vault_full", f"A vault may be {limit} bytes at most")
+
+
+def invalid_vault(message: str) -> ApiError:
+    return ApiError(400, "vault_invalid", message)
+
+
+def _binding(scope: str) -> bytes:
+    return (VERSION + scope).encode("utf-8", "surrogatepass")
+
+
+def _encoded(data: bytes) -> str:
+    return VERSION + base64.urlsafe_b64encode(data).rstrip(b"=").decode()

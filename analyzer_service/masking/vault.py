@@ -1,0 +1,73 @@
+"""One conversation's values and their tokens."""
+
+import hmac
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+from analyzer_service.errors import ApiError
+from analyzer_service.masking.tokens import digest_token, numbered_token
+from analyzer_service.settings import TokenStyle
+
+
+class Entry(NamedTuple):
+    entity_type: str
+    value: str
+    origins: list[str]  # where the value was seen: "user", "system" or "tool:NAME"
+
+
+@dataclass(repr=False)
+class Vault:
+    salt: str
+    secret: str
+    prefixes: list[str]  # of all its tokens; new ones get the first
+    entries: dict[str, Entry] = field(default_factory=dict)  # by token
+    literals: set[str] = field(default_factory=set)  # seen in the input, and only like a token
+    _last_numbers: Counter[str] = field(default_factory=Counter)
+
+    @cached_property
+    def tokens(self) -> dict[str, str]:
+        """By value. Where branches gave a value two tokens, the first."""
+        return {entry.value: token for token, entry in reversed(self.entries.items())}
+
+    def token_for(self, value: str, entity_type: str, style: TokenStyle) -> str:
+        if value not in self.tokens:
+            token = self._mint(value, entity_type) if style == "digest" else self._next(entity_type)
+            self.entries[token] = Entry(entity_type, value, [])
+            self.tokens[value] = token
+        return self.tokens[value]
+
+    def origins_of(self, value: str) -> list[str]:
+        return self.entries[self.tokens[value]].origins if value in self.tokens else []
+
+    def add_origins(self, value: str, origins: list[str]) -> None:
+        known = self.origins_of(value)
+        known += [origin for origin in dict.fromkeys(origins) if origin not in known]
+
+    def merge(self, branch: "Vault") -> None:
+        """Before any value is looked up."""
+        for token, entry in branch.entries.items():
+            own = self.entries.setdefault(token, entry)
+            if own.value != entry.value:
+                raise ApiError(409, "vault_conflict", "Two vaults give one token different values")
+            own.origins.extend([origin for origin in entry.origins if origin not in own.origins])
+        self.literals |= branch.literals
+        self.prefixes = list(dict.fromkeys([*self.prefixes, *branch.prefixes]))
+
+    def _mint(self, value: str, entity_type: str) -> str:
+        digest = value.encode("utf-8", "surrogatepass")
+        while True:  # a second round is needed once in 2^48 pairs of values
+            digest = hmac.digest(self.secret.encode(), digest, "sha256")
+            token = digest_token(self.prefixes[0], entity_type, self.salt, digest.hex())
+            if token not in self.entries:
+                return token
+
+    def _next(self, entity_type: str) -> str:
+        for number in count(self._last_numbers[entity_type] + 1):
+            token = numbered_token(entity_type, number)
+            if token not in self.entries and token not in self.literals:
+                break
+        self._last_numbers[entity_type] = number
+        return token

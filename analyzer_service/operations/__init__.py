@@ -1,0 +1,1 @@
+"""Running the service: health, metrics, logs, the OpenAPI document and the playground."""

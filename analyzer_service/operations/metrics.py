@@ -1,0 +1,71 @@
+"""Prometheus metrics. Every label's values are ours, so that no caller can multiply them."""
+
+import os
+from typing import get_args
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+
+from analyzer_service.engine.budget import Cause
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.server.shared_metrics import FOLDER_VARIABLE
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30, 90)
+_CAUSES = get_args(Cause)
+_VAULT_ERRORS = ("vault_invalid", "vault_expired", "vault_conflict", "vault_full")
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self._registry = own = CollectorRegistry()
+
+        def counter(name: str, description: str, *labels: str) -> Counter:
+            return Counter(f"pii_{name}", description, labels, registry=own)
+
+        self._requests = counter("requests", "Requests answered.", "route", "status")
+        self._seconds = Histogram(
+            "pii_request_seconds", "Time to answer.", ["route"], registry=own, buckets=_SECONDS
+        )
+        self._characters = counter("characters", "Characters sent to be scanned.")
+        self._spans = counter("spans", "Spans found. Ad-hoc types count as OTHER.", "type")
+        self._cache = counter("cache_lookups", "Cache lookups.", "result")
+        self._unscanned = counter("unscanned_characters", "Characters left unread.", "cause")
+        self._warnings = counter("warnings", "Warnings sent, by what they name.", "field")
+        self._forced = counter("floor_forced_by_mandate", "Requests that a mandate changed.")
+        self._off = counter("floor_off_by_language", "Requests under the non-German floor.")
+        self._off_spans = counter("floor_off_by_language_spans", "Spans lost to that floor.")
+        self._vault_errors = counter("vault_errors", "Vaults refused.", "code")
+        self.queue = Gauge(
+            "pii_queue", "Scans running or waiting.", registry=own, multiprocess_mode="livesum"
+        )
+        # An alert sees no increase in a series that starts above zero.
+        for metric, labels in ((self._unscanned, _CAUSES), (self._vault_errors, _VAULT_ERRORS)):
+            for label in labels:
+                metric.labels(label)
+
+    def count(self, route: str, status: int, seconds: float, telemetry: Telemetry) -> None:
+        self._requests.labels(route, status).inc()
+        self._seconds.labels(route).observe(seconds)
+        self._characters.inc(telemetry.characters)
+        by_label = (
+            (self._spans, telemetry.spans),
+            (self._cache, telemetry.cache),
+            (self._unscanned, telemetry.unscanned),
+        )
+        for metric, counts in by_label:
+            for label, amount in counts.items():
+                metric.labels(label).inc(amount)
+        for warning in telemetry.warnings:
+            self._warnings.labels(warning.partition(":")[0]).inc()
+        if telemetry.floor_forced_by_mandate:
+            self._forced.inc()
+        if telemetry.floor_off_by_language is not None:
+            self._off.inc()
+            self._off_spans.inc(telemetry.floor_off_by_language)
+        if telemetry.error in _VAULT_ERRORS:
+            self._vault_errors.labels(telemetry.error).inc()
+
+    def exposition(self) -> bytes:
+        if FOLDER_VARIABLE not in os.environ:
+            return generate_latest(self._registry)
+        return generate_latest(MultiProcessCollector(None))  # type: ignore[no-untyped-call]

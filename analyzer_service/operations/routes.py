@@ -1,0 +1,77 @@
+"""The routes for probes and monitoring, and what every request leaves behind for them."""
+
+import logging
+import time
+from functools import partial
+
+from flask import Blueprint, Response, current_app, g, request
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from analyzer_service.api.views import (
+    correlation_id,
+    current_telemetry,
+    documented,
+)
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.operations.metrics import Metrics
+
+routes = Blueprint("operations", __name__)
+logger = logging.getLogger(__name__)
+
+
+@routes.get("/health")
+@documented(reply=str)
+def health() -> Response:
+    """Answers once the model is loaded, and also while scans take every core."""
+    return Response("Presidio Analyzer service is up", mimetype="text/plain")
+
+
+@routes.get("/metrics")
+def metrics() -> Response:
+    return Response(_metrics().exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@routes.before_app_request
+def start_clock() -> None:
+    g.began = time.monotonic()
+
+
+@routes.after_app_request
+def report(response: Response) -> Response:
+    telemetry = current_telemetry()
+    response.headers.update(_headers(telemetry))
+    if request.blueprint != "operations":
+        route = request.url_rule.rule if request.url_rule else "unknown"
+        outcome = route, response.status_code, time.monotonic() - g.began, telemetry
+        _metrics().count(*outcome)
+        response.call_on_close(partial(_log, *outcome, correlation_id()))  # once it is sent
+    return response
+
+
+def _metrics() -> Metrics:
+    metrics: Metrics = current_app.extensions["metrics"]
+    return metrics
+
+
+def _headers(telemetry: Telemetry) -> dict[str, str]:
+    headers = {}
+    if telemetry.warnings:
+        headers["X-PII-Warning"] = "; ".join(sorted(telemetry.warnings))
+    if telemetry.floor_forced_by_mandate:
+        headers["X-PII-Floor-Forced-By-Mandate"] = "true"
+    if telemetry.floor_off_by_language is not None:
+        headers["X-PII-Floor-Off-By-Language"] = str(telemetry.floor_off_by_language)
+    return headers
+
+
+def _log(route: str, status: int, seconds: float, telemetry: Telemetry, correlation: str) -> None:
+    details = {
+        "correlation_id": correlation,
+        "error": telemetry.error,
+        "characters": telemetry.characters,
+        "spans": dict(telemetry.spans),
+        "warnings": sorted(telemetry.warnings),
+    }
+    fields = {"route": route, "status": status, "ms": round(seconds * 1000, 1)}
+    fields |= {name: value for name, value in details.items() if value}
+    logger.info("Request", extra={"fields": fields})

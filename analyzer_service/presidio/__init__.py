@@ -1,0 +1,1 @@
+"""Presidio's protocol and configuration files: /analyze, /anonymize and the listings."""

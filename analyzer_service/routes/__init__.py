@@ -1,1 +1,0 @@
-"""The views: thin, one blueprint for each group of routes."""

@@ -1,1 +1,0 @@
-"""Presidio's YAML files, turned into our recognizers."""
