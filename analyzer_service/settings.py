@@ -16,7 +16,6 @@ from pydantic import (
 )
 
 from analyzer_service.cores import available_cores
-from analyzer_service.engine.language import LANGUAGE_PATTERN
 
 # Presidio's containers read these without a prefix, and so do we.
 PRESIDIO_NAMES = (
@@ -24,6 +23,7 @@ PRESIDIO_NAMES = (
     *("analyzer_conf_file", "nlp_conf_file", "recognizer_registry_conf_file"),
 )
 MAX_TIMEOUT_MS = 90_000
+_LANGUAGE = r"^ *([A-Za-z]{2,20}([-_.@][A-Za-z0-9_.@-]{1,30})?)? *$"
 
 
 def _as_list(value: Any) -> Any:
@@ -45,7 +45,7 @@ def _as_map(value: Any) -> Any:
 
 Score = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
-Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
+Language = Annotated[str, Field(pattern=_LANGUAGE)]
 OffsetUnit = Literal["codepoints", "utf8", "utf16"]
 OnUnscanned = Literal["withhold", "rules_only", "fail"]
 TokenStyle = Literal["digest", "numbered"]
@@ -89,7 +89,7 @@ class Settings(BaseModel):
     mandate: bool = False
     """Always scan people and places, and let no request mask less than these settings do."""
     de_recognizers: bool = True
-    """Whether the seven German ID types are on."""
+    """Whether the seven German ID types are on. If you set it to true, they join any `entities`."""
     strict_tables: bool = False
     """Also mask a valid Steuer-ID that stands alone in a column of numbers."""
     offsets: OffsetUnit = "codepoints"

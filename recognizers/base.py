@@ -1,100 +1,58 @@
-"""The one shape that the engine knows: a recognizer takes a scan and gives findings."""
+"""What every recognizer is: it takes a block of text and gives spans."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from enum import IntEnum, auto
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import ClassVar
 
 from presidio_analyzer import AnalysisExplanation, LocalRecognizer, RecognizerResult
 from presidio_analyzer.nlp_engine import NlpArtifacts
 
+from recognizers.blocks import Block
 from recognizers.context import ContextRules, Labels
 from recognizers.document import Document
+from recognizers.spans import Source, Span
 from recognizers.user_regex import RegexBudget
 
 # A value that is labelled, or written in its usual form, has to clear the default floor of 0.7.
 CLEARS_FLOOR = 0.75
 
 
-class Rank(IntEnum):
-    """Where findings overlap, the highest rank names the union."""
+class Recognizer(LocalRecognizer, Source):  # type: ignore[misc]
+    """A subclass defines `find`, or `search` if its values may be longer than a block's margin."""
 
-    NER = auto()
-    RULE = auto()
-    EMAIL = auto()
-    CHECKSUM = auto()
-    SECRET = auto()
-    WITHHELD = auto()
+    COLUMN_SCORE: ClassVar[float | None] = None  # set if it reports every cell of a masked column
+    _labels = Labels.as_words(())
 
+    def find(self, block: Block) -> Iterable[Span]:
+        """The spans in `block.text`, margins included."""
+        return ()
 
-@dataclass(frozen=True)
-class Scan:
-    """One text, and all else that a rule may depend on."""
+    def search(self, document: Document, budget: RegexBudget) -> list[Span]:
+        """The spans in the whole clean text, in order, before any label has raised their score."""
+        return []
 
-    document: Document
-    context: tuple[str, ...] = ()
-    context_rules: ContextRules = field(default_factory=ContextRules)
-    regex_budget: RegexBudget = field(default_factory=RegexBudget)
+    def read(self, document: Document) -> Iterator[Span]:
+        """All spans of a text. The service takes these steps itself, to cache and time them."""
+        matches = self.search(document, RegexBudget())
+        for block in document.blocks():
+            yield from block.own([*self.find(block), *self.labelled(matches, block)])
 
-
-class Reason(NamedTuple):
-    """Why something was found. All findings of one pattern share one."""
-
-    score: float
-    description: str
-    pattern_name: str | None = None
-    pattern: str | None = None
-    regex_flags: int | None = None
-    validated: bool | None = None
-
-    @classmethod
-    def of_pattern(cls, name: str, regex: str, score: float, flags: int) -> "Reason":
-        return cls(score, f"using pattern `{name}`", name, regex, flags)
-
-
-class Finding(NamedTuple):
-    """Offsets count code points of the document's clean text."""
-
-    entity_type: str
-    start: int
-    end: int
-    score: float
-    recognizer: "Recognizer"
-    reason: Reason
-    label: str = ""  # the context word that raised the score
-
-    def explanation(self) -> AnalysisExplanation:
-        name, reason = self.recognizer.name, self.reason
-        explanation = AnalysisExplanation(name, reason.score)
-        vars(explanation).update(
-            textual_explanation=f"Detected by `{name}` {reason.description}",
-            pattern_name=reason.pattern_name,
-            pattern=reason.pattern,
-            regex_flags=reason.regex_flags,
-            validation_result=reason.validated,
-            supportive_context_word=self.label,
-            score_context_improvement=self.score - reason.score if self.label else 0,
-            score=self.score,
+    def labelled(self, matches: Sequence[Span], block: Block) -> Iterator[Span]:
+        """Those of `search`'s spans that start in a block, as `find` would give them."""
+        first, last = (
+            bisect_left(matches, place, key=attrgetter("start"))
+            for place in (block.start, block.end)
         )
-        return explanation
-
-
-class Recognizer(LocalRecognizer, ABC):
-    name: str
-    rank = Rank.RULE
-    user_defined = False
-
-    @abstractmethod
-    def find(self, scan: Scan) -> Iterator[Finding]: ...
+        return (self._boosted(span.shifted(-block.offset), block) for span in matches[first:last])
 
     def load(self) -> None:
-        """Stock's hook. Our constructors leave it nothing to do."""
+        """Presidio's hook. Our constructors leave it nothing to do."""
 
     def analyze(
         self, text: str, entities: list[str], nlp_artifacts: NlpArtifacts | None = None
     ) -> list[RecognizerResult]:
-        """The way in for a stock `AnalyzerEngine`."""
+        """The way in for Presidio's `AnalyzerEngine`."""
         document = Document(text)
         metadata = {
             RecognizerResult.RECOGNIZER_NAME_KEY: self.name,
@@ -103,25 +61,46 @@ class Recognizer(LocalRecognizer, ABC):
         }
         return [
             RecognizerResult(
-                finding.entity_type,
-                *document.original_span(finding.start, finding.end),
-                finding.score,
-                finding.explanation(),
+                span.entity_type,
+                *document.original_span(span.start, span.end),
+                span.score,
+                explanation(span),
                 dict(metadata),
             )
-            for finding in self.find(Scan(document))
-            if not entities or finding.entity_type in entities
+            for span in self.read(document)
+            if not entities or span.entity_type in entities
         ]
 
-    def _scored(
-        self, entity_type: str, span: tuple[int, int], reason: Reason, labels: Labels, scan: Scan
-    ) -> Finding:
+    def _labels_under(self, rules: ContextRules) -> Labels:
+        return self._labels
+
+    def _boosted(self, span: Span, block: Block) -> Span:
         """The score rises if a context word stands near the span, or came with the request."""
-        score, rules = reason.score, scan.context_rules
-        label = score < 1 and (
-            labels.near(scan.document.prose, *span, rules)
-            or labels.among((*scan.context, scan.document.header_above(span[0])))
+        if span.score >= 1:
+            return span
+        rules = block.context_rules
+        labels = self._labels_under(rules)
+        label = labels.near(block.text, span.start, span.end, rules) or labels.among(
+            (*block.context, block.header_above(span.start))
         )
-        if label:
-            score = max(rules.boosted(score), 0 if self.user_defined else CLEARS_FLOOR)
-        return Finding(entity_type, *span, score, self, reason, label or "")
+        if not label:
+            return span
+        score = max(rules.boosted(span.score), 0 if self.user_defined else CLEARS_FLOOR)
+        return span._replace(score=score, label=label)
+
+
+def explanation(span: Span) -> AnalysisExplanation:
+    """Why a span was found, in Presidio's form."""
+    name, reason = span.source.name, span.reason
+    explained = AnalysisExplanation(name, reason.score)
+    vars(explained).update(
+        textual_explanation=f"Detected by `{name}` {reason.description}",
+        pattern_name=reason.pattern_name,
+        pattern=reason.pattern,
+        regex_flags=reason.regex_flags,
+        validation_result=reason.validated,
+        supportive_context_word=span.label,
+        score_context_improvement=span.score - reason.score if span.label else 0,
+        score=span.score,
+    )
+    return explained

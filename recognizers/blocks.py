@@ -1,41 +1,101 @@
-"""Cut a text into blocks that a model can read one at a time.
+"""Blocks: the pieces in which a text is read, cached and scheduled.
 
 Where a cut falls depends on the text around it, not on its position. So after an edit the cuts
 soon fall where they did before, and those blocks are still in the cache.
 """
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any, TypeVar
 from zlib import crc32
 
+from recognizers.context import ContextRules
+from recognizers.spans import Span
+from recognizers.tables.cells import Cell
+
 SHORTEST, LONGEST = 2000, 4000
-MARGIN = 160  # read on either side for context, and so that nothing is lost at a cut
+MARGIN = 450  # read on either side, so that no value or label is lost at a cut
+LONGEST_WORD = 16_000  # a word that starts in a block, such as a URL, is read up to this length
+
 _CUTS = [re.compile(cut) for cut in (r"\n *\n", r"\n", r"[.!?] ", r"\s")]  # best first
+_MOST_CANDIDATES = 400
+_WORD_END = re.compile(r'[\s"<>]')
+
+T = TypeVar("T")
 
 
-class Block(NamedTuple):
+@dataclass(frozen=True)
+class Block:
+    """All that a recognizer may look at. Equal blocks give equal spans, wherever they stand."""
+
     start: int
     end: int
-    offset: int  # where `text`, which includes the margins, starts
-    text: str
+    offset: int  # where `text` starts
+    text: str  # with margins, and with barriers for what a table hides
+    cells: tuple[Cell, ...] = ()  # counted, like spans, from the start of `text`
+    context: tuple[str, ...] = ()
+    context_rules: ContextRules = field(default_factory=ContextRules)
+    _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     @property
     def size(self) -> int:
         return self.end - self.start
 
+    @property
+    def content(self) -> tuple[Any, ...]:
+        """What makes two blocks equal. The text comes first."""
+        return self.text, self.start - self.offset, self.size, self.cells, self.context
 
-def split_blocks(text: str) -> Iterator[Block]:
+    def own(self, spans: Iterable[Span]) -> Iterator[Span]:
+        """Those that start in the block itself, counted from the start of the whole text."""
+        first, last = self.start - self.offset, self.end - self.offset
+        return (span.shifted(self.offset) for span in spans if first <= span.start < last)
+
+    def once(self, compute: Callable[["Block"], T]) -> T:
+        """For work that several recognizers share."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        result: T = self._shared[compute]
+        return result
+
+    def cells_masked_as(self, entity_type: str) -> list[tuple[int, int]]:
+        return [
+            cell[:2] for cell in self.cells if cell.masked_as == entity_type and cell.start >= 0
+        ]
+
+    def header_above(self, position: int) -> str:
+        """The header of the column in which the position lies, if there is one."""
+        index = bisect_right(self.cells, position, key=attrgetter("start")) - 1
+        return self.cells[index].header if index >= 0 and position < self.cells[index].end else ""
+
+
+def cut(text: str) -> Iterator[tuple[int, int]]:
+    """Where each block starts and ends."""
     start = 0
     while start < len(text):
-        end = len(text) if len(text) - start <= LONGEST else _cut(text, start)
-        offset = max(0, start - MARGIN)
-        yield Block(start, end, offset, text[offset : end + MARGIN])
+        end = len(text) if len(text) - start <= LONGEST else _best_cut(text, start)
+        yield start, end
         start = end
 
 
-def _cut(text: str, start: int) -> int:
-    for cut in _CUTS:
-        if places := [m.end() for m in cut.finditer(text, start + SHORTEST, start + LONGEST)]:
-            return min(places, key=lambda place: crc32(ascii(text[place - 24 : place]).encode()))
+def with_margins(text: str, start: int, end: int, wider_by: int = 0) -> tuple[int, int]:
+    """The stretch that is read for a block. It takes in the rest of its last word."""
+    left, right = max(0, start - MARGIN - wider_by), end + MARGIN + wider_by
+    # A word that began before the margin was an earlier block's to finish.
+    is_own_word = not left or _WORD_END.search(text, left, right)
+    limit = right + (LONGEST_WORD if is_own_word else 0)
+    word_end = _WORD_END.search(text, right, limit)
+    return left, min(len(text), word_end.end() if word_end else limit)
+
+
+def _best_cut(text: str, start: int) -> int:
+    for pattern in _CUTS:
+        if places := [m.end() for m in pattern.finditer(text, start + SHORTEST, start + LONGEST)]:
+            return min(
+                places[:_MOST_CANDIDATES],
+                key=lambda place: crc32(ascii(text[place - 24 : place]).encode()),
+            )
     return start + LONGEST

@@ -10,9 +10,12 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from itertools import count
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
+
+from recognizers.spans import Span
 
 _Reading = Callable[[str], str]
 
@@ -40,6 +43,11 @@ _READINGS: list[tuple[str, _Reading]] = [
 _SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
 _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
+_READINGS_PER_STEP = 2000
+
+
+def carry_on() -> None:
+    pass
 
 
 class _Edit(NamedTuple):
@@ -50,10 +58,11 @@ class _Edit(NamedTuple):
 
 
 class CleanText:
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, checkpoint: Callable[[], object] = carry_on) -> None:
+        """`checkpoint` is called now and then in a long text, and may raise to stop the work."""
         self.original = original
         self._edits: list[_Edit] = []
-        self.text = self._read() if _SUSPECT.search(original) else original
+        self.text = self._read(checkpoint) if _SUSPECT.search(original) else original
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the clean text stands in the original."""
@@ -62,6 +71,9 @@ class CleanText:
         before_start = bisect_right(self._edits, start, key=attrgetter("end"))
         before_end = bisect_left(self._edits, end, key=attrgetter("start"))
         return self._shifted(start, before_start), self._shifted(end, before_end)
+
+    def original_spans(self, spans: list[Span]) -> list[Span]:
+        return [s.at(*self.original_span(s.start, s.end)) for s in spans] if self._edits else spans
 
     def clean_span(self, start: int, end: int) -> tuple[int, int]:
         """The reverse. A span that ends inside an escape takes all of it."""
@@ -82,11 +94,13 @@ class CleanText:
         edit = self._edits[edits_before - 1]
         return edit.original_end + position - edit.end
 
-    def _read(self) -> str:
-        shift = 0
+    def _read(self, checkpoint: Callable[[], object]) -> str:
+        shift, numbers = 0, count(1)
 
         def replace(match: re.Match[str]) -> str:
             nonlocal shift
+            if not next(numbers) % _READINGS_PER_STEP:
+                checkpoint()
             assert match.lastindex is not None
             reading = _READINGS[match.lastindex - 1][1](match[0])
             if len(reading) != len(match[0]):

@@ -1,14 +1,23 @@
 """A recognizer that a user defined, in a request or in a registry file."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
 
-from recognizers.base import Finding, Reason, Recognizer, Scan
+from recognizers.base import Recognizer
 from recognizers.clean_text import clean
-from recognizers.context import Labels
-from recognizers.user_regex import compile_regex
+from recognizers.context import ContextRules, Labels
+from recognizers.document import Document
+from recognizers.spans import Reason, Span
+from recognizers.user_regex import RegexBudget, compile_regex
+from recognizers.whole_words import WholeWords, folded
+
+_WORD_CHARACTER = re.compile(r"\w")
+_INSIDE_A_WORD = re.compile(r"(?<=\w)\w")
 
 
 class UserPattern(NamedTuple):
@@ -16,16 +25,29 @@ class UserPattern(NamedTuple):
     regex: str
     score: float
 
-    @classmethod
-    def deny_list(cls, terms: Sequence[str], score: float) -> "UserPattern":
-        spellings = {spelling for term in terms for spelling in (term, clean(term))}
-        longest_first = sorted(spellings, key=lambda term: (-len(term), term))
-        return cls(
-            "deny_list", rf"(?<!\w)(?:{'|'.join(map(regex.escape, longest_first))})(?!\w)", score
-        )
+
+class DenyList:
+    """Terms that are found as whole words, as in Presidio. Any number costs one pass."""
+
+    def __init__(self, terms: Iterable[str], score: float, flags: int) -> None:
+        self.reason = Reason(score, "using pattern `deny_list`", "deny_list", regex_flags=flags)
+        self._terms = terms
+        self._fold = folded if flags & regex.IGNORECASE else str
+
+    @cached_property
+    def _words(self) -> WholeWords:
+        spellings = (spelling for term in self._terms for spelling in {term, clean(term)})
+        return WholeWords((self._fold(term).strip() for term in spellings), _INSIDE_A_WORD)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        for start, end in self._words.spans(self._fold(text)):
+            if not _WORD_CHARACTER.search(text[max(0, start - 1) : start] + text[end : end + 1]):
+                yield start, end
 
 
 class CustomRecognizer(Recognizer):
+    """It reads the whole text, since a user's regex may match at any length."""
+
     user_defined = True
 
     def __init__(
@@ -33,23 +55,35 @@ class CustomRecognizer(Recognizer):
         name: str,
         entity_type: str,
         patterns: Sequence[UserPattern],
-        context: Sequence[str],
-        flags: int,
+        deny_list: DenyList | None = None,
+        context: Sequence[str] = (),
+        flags: int = 0,
     ) -> None:
         super().__init__([entity_type], name, context=list(context))
+        self._deny_list = deny_list if deny_list and deny_list.reason.score > 0 else None
+        self._labels_by_rules = cache(partial(Labels.as_written, self.context))
         self._patterns = [
             (Reason.of_pattern(*pattern, flags), compile_regex(pattern.regex, flags))
             for pattern in patterns
             if pattern.score > 0
         ]
 
-    def find(self, scan: Scan) -> Iterator[Finding]:
-        labels = Labels.as_written(self.context, scan.context_rules)
-        document, budget = scan.document, scan.regex_budget
+    def search(self, document: Document, budget: RegexBudget) -> list[Span]:
+        spans: list[Span] = []
         for reason, compiled in self._patterns:
-            spans = budget.spans(compiled, document.text)
-            if document.text != document.original:  # the user may have had either in mind
-                as_typed = budget.spans(compiled, document.original)
-                spans = sorted({*spans, *(document.clean_span(*span) for span in as_typed)})
-            for span in spans:
-                yield self._scored(self.supported_entities[0], span, reason, labels, scan)
+            spans += self._matches(document, partial(budget.spans, compiled), reason)
+        if self._deny_list:
+            spans += self._matches(document, self._deny_list.spans, self._deny_list.reason)
+        return sorted(spans, key=attrgetter("start"))
+
+    def _matches(
+        self, document: Document, find: Callable[[str], Iterable[tuple[int, int]]], reason: Reason
+    ) -> Iterator[Span]:
+        places = set(find(document.text))
+        if document.text != document.original:  # the user may have had either in mind
+            places.update(document.clean_span(*place) for place in find(document.original))
+        span = Span(self.supported_entities[0], 0, 0, self, reason.score, reason)
+        return (span.at(*place) for place in places)
+
+    def _labels_under(self, rules: ContextRules) -> Labels:
+        return self._labels_by_rules(rules)

@@ -1,96 +1,110 @@
-"""A text as the recognizers read it: cleaned, and with its tables found."""
+"""A text as the recognizers read it: cleaned, with its tables found, and cut into blocks."""
 
 import io
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Callable, Iterator, Set
+from itertools import takewhile
 
-from recognizers.boundaries import BARRIER
-from recognizers.clean_text import CleanText
-from recognizers.german_ids.tax_id import TAX_ID
-from recognizers.tables.cells import is_plain_number
-from recognizers.tables.columns import JudgedTable
-from recognizers.tables.find import find_tables
-from recognizers.tables.headers import is_a_known_header, is_id_label
-from recognizers.tables.rows import Row, cell, width
+from recognizers.blocks import Block, cut, with_margins
+from recognizers.clean_text import CleanText, carry_on
+from recognizers.context import ContextRules
+from recognizers.spans import NAME_TYPES
+from recognizers.tables.cells import Cell
+from recognizers.tables.columns import Verdict
+from recognizers.tables.reader import read_tables
 
-T = TypeVar("T")
 _QUOTE = re.compile('"')
+_CHARACTERS_PER_WORD = 24
+# Cells in which nothing of another type can hide: a name or a street, and an ID.
+_PLAIN_NAME = re.compile(r"[^\d@:=/_]*+(?:\d{1,5}+[^\d@:=/_]*+)?")
+_PLAIN_ID = re.compile(r"[A-Z\d /-]{1,20}")
 
 
 class Document(CleanText):
-    def __init__(self, original: str, strict_tables: bool = False) -> None:
-        super().__init__(original)
-        self.strict_tables = strict_tables
-        self._results: dict[object, Any] = {}
+    """Tables are found only as far as the blocks have come, so a reader can stop at any time."""
 
-    def once(self, compute: Callable[["Document"], T]) -> T:
-        """For work that several recognizers share."""
-        if compute not in self._results:
-            self._results[compute] = compute(self)
-        result: T = self._results[compute]
-        return result
+    def __init__(
+        self,
+        original: str,
+        strict_tables: bool = False,
+        checkpoint: Callable[[], object] = carry_on,
+    ) -> None:
+        super().__init__(original, checkpoint)
+        self.tables: list[list[Verdict]] = []
+        self._sections = read_tables(self.text, strict_tables)
+        self._tables_end = 0
+        self._cells: deque[Cell] = deque()
+        self._prose: io.StringIO | None = None
 
-    @cached_property
-    def tables(self) -> list[JudgedTable]:
-        return find_tables(self.text)
+    def skip_tables(self) -> None:
+        """For a text that is known to have none."""
+        self._tables_end = len(self.text)
 
-    @cached_property
-    def prose(self) -> str:
+    def prose(self, start: int, end: int) -> str:
         """The text, with barriers for the tables' delimiters, labels and preserved numbers."""
-        if not self.tables:
-            return self.text
-        prose = io.StringIO(self.text, newline="")
-        for table in self.tables:
-            for start, length in self._hidden(table):
-                prose.seek(start)
-                prose.write(BARRIER * length)
-        return prose.getvalue()
+        if self._prose is None:
+            return self.text[start:end]
+        self._prose.seek(start)
+        return self._prose.read(end - start)
 
-    def cells_masked_as(self, entity_type: str) -> Iterator[tuple[int, int]]:
-        columns = (column for table in self.tables for column in table.all_columns)
-        for column in columns:
-            if column.verdict.masked_as == entity_type:
-                for _, start, value in column.cells():
-                    start, end = self._inside_json_string(start, start + len(value))
-                    if start < end:
-                        yield start, end
+    def blocks(
+        self,
+        context: tuple[str, ...] = (),
+        context_rules: ContextRules | None = None,
+        decided: Set[str] = frozenset(),
+    ) -> Iterator[Block]:
+        """Plain cells of the `decided` types are reported whole anyway, and so are left blank."""
+        rules = context_rules or ContextRules()
+        words = max(rules.context_prefix_count, rules.context_suffix_count)
+        wider_by = max(0, words - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
+        for start, end in cut(self.text):
+            left, right = with_margins(self.text, start, end, wider_by)
+            cells = self._cells_between(left, right)
+            text = _blanked(self.prose(left, right), cells, decided)
+            yield Block(start, end, left, text, cells, context, rules)
 
-    def header_above(self, position: int) -> str:
-        """The header of the column in which the position lies, if there is one."""
-        place = bisect_right(self.tables, position, key=lambda table: table.layout.span[0])
-        return self.tables[place - 1].header_above(position) if place else ""
+    def _cells_between(self, left: int, right: int) -> tuple[Cell, ...]:
+        while self._tables_end < right:
+            self._read_section()
+        while self._cells and self._cells[0].end <= left:
+            self._cells.popleft()
+        cells = takewhile(lambda cell: cell.start < right, self._cells)
+        return tuple(Cell(start - left, end - left, *rest) for start, end, *rest in cells)  # type: ignore[arg-type]
 
-    def _hidden(self, table: JudgedTable) -> Iterator[tuple[int, int]]:
-        for row in table.layout.rows:
-            yield from ((delimiter, 1) for delimiter in row[1:-1])
-        for row in table.layout.rows[: table.layout.header_count]:
-            cells = (cell(self.text, row, index) for index in range(width(row)))
-            yield from ((start, len(value)) for start, value in cells if is_a_known_header(value))
-        for column in table.columns:
-            for row, start, value in column.cells() if column.verdict.preserved else ():
-                is_id = len(value) >= 11 and self._is_strict(table, row) and TAX_ID.fills(value)
-                if is_plain_number(value) and not is_id:
-                    yield start, len(value)
+    def _read_section(self) -> None:
+        section = next(self._sections)
+        if section.prose is not None:
+            self._prose = self._prose or io.StringIO(self.text, newline="")
+            self._prose.seek(self._tables_end)
+            self._prose.write(section.prose)
+        is_escaped = self.text is not self.original
+        self._cells += map(self._inside_json_string, section.cells) if is_escaped else section.cells
+        self.tables += section.new_tables
+        self._tables_end = section.end
 
-    def _is_strict(self, table: JudgedTable, row: Row) -> bool:
-        """In a ragged row a cell may be another column's. A label may head a row, too."""
-        layout = table.layout
-        header = layout.rows[max(0, layout.header_count - 1)]
-        is_ragged = not width(row) == layout.width == width(header)
-        return self.strict_tables or is_ragged or is_id_label(cell(self.text, row, 0)[1])
-
-    def _inside_json_string(self, start: int, end: int) -> tuple[int, int]:
+    def _inside_json_string(self, cell: Cell) -> Cell:
         """Where the table is a JSON string, the rest of the JSON follows its last cell."""
 
         def is_escaped(position: int) -> bool:
             return self.original[self.original_span(position, position + 1)[0]] == "\\"
 
+        start, end, header, masked_as = cell
         quotes = [quote.start() for quote in _QUOTE.finditer(self.text, start, end)]
-        if not quotes or not is_escaped(max(0, self.text.rfind("\n", 0, start))):
-            return start, end
+        if not masked_as or not quotes or not is_escaped(max(0, self.text.rfind("\n", 0, start))):
+            return cell
         end = next((quote for quote in quotes if not is_escaped(quote)), end)
         is_quoted = quotes[0] == start and end - 1 in quotes[1:]
-        return start + is_quoted, end - is_quoted
+        start, end = start + is_quoted, end - is_quoted
+        return Cell(start, end, header, masked_as if start < end else None)
+
+
+def _blanked(text: str, cells: tuple[Cell, ...], decided: Set[str]) -> str:
+    pieces, position = [], 0
+    for start, end, _, masked_as in cells:
+        if masked_as in decided and start >= position and end <= len(text):
+            plain = _PLAIN_NAME if masked_as in NAME_TYPES else _PLAIN_ID
+            if plain.fullmatch(text, start, end):
+                pieces += [text[position:start], " " * (end - start)]
+                position = end
+    return "".join([*pieces, text[position:]])

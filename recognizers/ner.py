@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from models.entities import Backend, Prediction
-from recognizers.base import Finding, Rank, Reason, Recognizer, Scan
-from recognizers.blocks import Block, split_blocks
+from recognizers.base import Recognizer
+from recognizers.blocks import Block
 from recognizers.boundaries import BARRIER
 from recognizers.document import Document
+from recognizers.spans import Rank, Reason, Span
 
+MARGIN = 160  # the model needs less context than the rules, and costs more
 _BARRIERS = re.compile(f"{BARRIER}+")
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 class NerRecognizer(Recognizer):
-    """The engine reads the blocks one by one, so that it can cache them and stop between them."""
+    """Reading takes three steps, so that the engine can cache the second and run it elsewhere."""
 
     rank = Rank.NER
 
@@ -21,24 +24,33 @@ class NerRecognizer(Recognizer):
         super().__init__(sorted(backend.entity_types), backend.name, supported_language)
         self.backend = backend
 
-    def find(self, scan: Scan) -> Iterator[Finding]:
-        for block in self.blocks(scan.document):
-            entities = self.backend.find(block.text)
-            yield from self.findings(block, entities, self.supported_language == "de")
+    def read(self, document: Document) -> Iterator[Span]:
+        for block in document.blocks():
+            predictions = self.predict(self.input_of(block))
+            yield from self.spans(block, predictions, self.supported_language == "de")
 
-    def blocks(self, document: Document) -> Iterator[Block]:
-        return split_blocks(_BARRIERS.sub(lambda run: "|".ljust(len(run[0])), document.prose))
+    def input_of(self, block: Block) -> str:
+        text = block.text[_input_start(block) - block.offset : block.end + MARGIN - block.offset]
+        return _BARRIERS.sub(lambda run: "|".ljust(len(run[0])), text)
 
-    def findings(
-        self, block: Block, entities: Iterable[Prediction], german: bool
-    ) -> Iterator[Finding]:
-        for entity in entities:
-            entity_type, start, end, probability = entity
-            score = self.backend.score(entity, german)
-            start, end = start + block.offset, end + block.offset
-            if start < block.end and block.start < end:
+    def predict(self, text: str) -> list[Prediction]:
+        return self.backend.find(text) if _LETTER.search(text) else []
+
+    def spans(
+        self, block: Block, predictions: Iterable[Prediction], german: bool
+    ) -> Iterator[Span]:
+        """Those that touch the block, counted from the start of the whole text."""
+        offset = _input_start(block)
+        for prediction in predictions:
+            entity_type, start, end, probability = prediction
+            if start + offset < block.end and block.start < end + offset:
+                score = self.backend.score(prediction, german)
                 reason = Reason(score, "as a named entity")
                 if probability is not None:
-                    probability = round(probability, 4)
-                    reason = Reason(probability, f"with probability {probability}")
-                yield Finding(entity_type, start, end, score, self, reason)
+                    shown = round(probability, 4)
+                    reason = Reason(shown, f"with probability {shown}")
+                yield Span(entity_type, start + offset, end + offset, self, score, reason)
+
+
+def _input_start(block: Block) -> int:
+    return max(block.offset, block.start - MARGIN)

@@ -4,11 +4,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import ClassVar
 
-from recognizers.base import Finding, Reason, Recognizer, Scan
+from recognizers.base import Recognizer
+from recognizers.blocks import Block
 from recognizers.clues import around
 from recognizers.context import Labels
+from recognizers.document import Document
+from recognizers.spans import Reason, Span
+from recognizers.user_regex import RegexBudget
 
 # Scores. With a label, each of them clears the floor.
 PROVEN, USUAL, PLAUSIBLE, BARE = 1.0, 0.85, 0.4, 0.05
@@ -64,10 +69,11 @@ class Form:
 
 
 class Rule(Recognizer):
-    NAME: ClassVar[str]  # where it stands in for a stock recognizer, that one's name
+    NAME: ClassVar[str]  # where it stands in for one of Presidio's, that one's name
     ENTITY: ClassVar[str]
     CLUE: ClassVar[str]  # a quick regex that matches in or beside every value
     REACH: ClassVar[int] = 48  # how far a value and its label extend from there, whole words aside
+    ANY_LENGTH: ClassVar[bool] = False  # its values may outgrow a block, so it reads whole texts
     FORMS: ClassVar[Sequence[Form]]  # best first
     CONTEXT: ClassVar[Sequence[str]] = ()
     IN_A_COLUMN: ClassVar[Form | None] = None  # what counts under a header that names the type
@@ -80,19 +86,30 @@ class Rule(Recognizer):
     def add_context(self, words: Sequence[str]) -> None:
         self._labels = Labels.as_words(dict.fromkeys([*self.CONTEXT, *words]))
 
-    def find(self, scan: Scan) -> Iterator[Finding]:
-        text, entity_type = scan.document.prose, self.supported_entities[0]
+    def find(self, block: Block) -> Iterator[Span]:
+        if not self.ANY_LENGTH:
+            yield from (self._boosted(span, block) for span in self._matches(block.text))
+        if form := self.IN_A_COLUMN:
+            for cell in block.cells_masked_as(self.ENTITY):
+                if next(form.spans(block.text, *cell), None) == cell:
+                    yield self._span(form, cell)
+
+    def search(self, document: Document, budget: RegexBudget) -> list[Span]:
+        if not self.ANY_LENGTH:
+            return []
+        return sorted(self._matches(document.text), key=attrgetter("start"))
+
+    def _matches(self, text: str) -> Iterator[Span]:
         for stretch in self._stretches(text):
             seen = set()
             for form in self.FORMS:
-                for span in form.spans(text, *stretch):
-                    if span not in seen:
-                        seen.add(span)
-                        yield self._scored(entity_type, span, form.reason, self._labels, scan)
-        if cell := self.IN_A_COLUMN:
-            for span in scan.document.cells_masked_as(self.ENTITY):
-                if next(cell.spans(text, *span), None) == span:
-                    yield Finding(entity_type, *span, cell.score, self, cell.reason)
+                for place in form.spans(text, *stretch):
+                    if place not in seen:
+                        seen.add(place)
+                        yield self._span(form, place)
+
+    def _span(self, form: Form, place: tuple[int, int]) -> Span:
+        return Span(self.supported_entities[0], *place, self, form.score, form.reason)
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
         return around(self._clue, text, self.REACH)

@@ -1,5 +1,6 @@
 import dataclasses
 import functools
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -11,7 +12,7 @@ from analyzer_service.presidio.registry import load_registry
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
 from recognizers.ner import NerRecognizer
-from tests.helpers import Api, Conversation, Server
+from tests.helpers import SECONDS_PER_BLOCK, Api, Conversation, Server
 from tests.model_stub import ModelStub, serving
 
 hypothesis_settings.register_profile(
@@ -63,6 +64,18 @@ def model():
     stub = ModelStub()
     with serving(stub.app) as stub.url:
         yield stub
+
+
+@pytest.fixture(scope="session")
+def slow_model(registry):
+    """The registry, with a model that takes its time. So a budget runs out on any machine."""
+
+    class Slow(BundledModel):
+        def find(self, text):
+            time.sleep(SECONDS_PER_BLOCK)
+            return super().find(text)
+
+    return dataclasses.replace(registry, bundled_ner=NerRecognizer(Slow("cascade")))
 
 
 @pytest.fixture(scope="session")

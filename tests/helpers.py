@@ -16,6 +16,7 @@ import requests
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "analyzer_service"]
+SECONDS_PER_BLOCK = 0.05  # of a model that is slowed down
 MARKED = re.compile(r"«(.*?)»", re.DOTALL)
 
 

@@ -16,7 +16,7 @@ from pydantic import (
 from analyzer_service.api.lenient import Text
 from analyzer_service.errors import bad_request, first_fault
 from analyzer_service.settings import Score
-from recognizers.custom import CustomRecognizer, UserPattern
+from recognizers.custom import CustomRecognizer, DenyList, UserPattern
 from recognizers.user_regex import DEFAULT_FLAGS
 
 EntityType = Annotated[str, Field(min_length=1, max_length=200)]
@@ -64,11 +64,13 @@ class RecognizerDefinition(BaseModel):
     def build(self, more_context: Sequence[str] = ()) -> CustomRecognizer:
         """Raises BadRegexError."""
         patterns = [UserPattern(p.name, p.regex, p.score) for p in self.patterns]
-        if terms := [term for term in self.deny_list if term]:
-            patterns.append(UserPattern.deny_list(terms, self.deny_list_score))
+        flags = self.global_regex_flags
+        deny_list = (
+            DenyList(self.deny_list, self.deny_list_score, flags) if self.deny_list else None
+        )
         entity_type = self.supported_entity or self.supported_entities[0]
         context = [*self.context, *more_context]
-        return CustomRecognizer(self.name, entity_type, patterns, context, self.global_regex_flags)
+        return CustomRecognizer(self.name, entity_type, patterns, deny_list, context, flags)
 
 
 def _or_refuse(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:

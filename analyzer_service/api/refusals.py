@@ -9,10 +9,17 @@ from werkzeug.exceptions import ClientDisconnected, HTTPException, MethodNotAllo
 from analyzer_service.api.views import (
     current_telemetry,
 )
+from analyzer_service.engine.engine import UnscannedError
+from analyzer_service.engine.scheduler import AbandonedError
 from analyzer_service.errors import ApiError
 
 routes = Blueprint("errors", __name__)
 logger = logging.getLogger(__name__)
+_UNSCANNED = {
+    "overloaded": "The service is too busy to scan the text in time",
+    "too_large": "The text cannot be scanned within its time budget",
+    "unavailable": "A recognizer failed",
+}
 
 
 @routes.app_errorhandler(ApiError)
@@ -25,6 +32,17 @@ def refuse(error: ApiError) -> Response:
     if error.status == 401:
         response.headers["WWW-Authenticate"] = 'Bearer, Basic realm="pii-sidecar"'
     return response
+
+
+@routes.app_errorhandler(UnscannedError)
+def refuse_unscanned(error: UnscannedError) -> Response:
+    return refuse(ApiError(503, error.cause, _UNSCANNED[error.cause]))
+
+
+@routes.app_errorhandler(AbandonedError)
+def count_abandoned(_: AbandonedError) -> Response:
+    """Nobody reads this reply. Logs and metrics get the status that nginx made the custom."""
+    return refuse(ApiError(499, "client_gone", "The client hung up before the scan was done"))
 
 
 @routes.app_errorhandler(InvalidParamError)

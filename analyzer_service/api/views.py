@@ -19,7 +19,9 @@ def current_engine() -> Engine:
 
 
 def current_telemetry() -> Telemetry:
-    telemetry: Telemetry = g.setdefault("telemetry", Telemetry())
+    if "telemetry" not in g:
+        g.telemetry = Telemetry(is_abandoned=request.environ.get("pii.client_is_gone", bool))
+    telemetry: Telemetry = g.telemetry
     return telemetry
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
-from analyzer_service.engine.ranges import Ranges
+from analyzer_service.engine.merge import Ranges
 from analyzer_service.errors import first_fault
 
 

@@ -19,7 +19,7 @@ from analyzer_service.cli.settings_options import (
 )
 
 if TYPE_CHECKING:
-    from analyzer_service.engine.analysis import Analysis
+    from analyzer_service.engine.engine import Analysis
 
 CLEAN, FOUND, FAILED = 0, 1, 2
 _SETTINGS = ("language", "entities", "allow_list", "strict_tables", "ner_mode")
@@ -42,13 +42,14 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
     settings = read_settings(flags)
 
     from analyzer_service.api.options import ScanOptions
+    from analyzer_service.api.policy import resolve_policy
     from analyzer_service.engine.engine import Engine
     from analyzer_service.engine.telemetry import Telemetry
     from analyzer_service.presidio.registry import load_registry
 
     with refusing_bad_configuration():
         engine = Engine(settings, load_registry(settings))
-    policy = engine.policy(ScanOptions(on_unscanned="withhold"), Telemetry())
+    policy = resolve_policy(ScanOptions(on_unscanned="withhold"), engine, Telemetry())
     policy = replace(policy, timeout_seconds=_NO_DEADLINE)
 
     status = CLEAN
@@ -60,7 +61,7 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
             status = FAILED
             continue
         with tqdm(total=len(text), unit_scale=True, delay=1, leave=False, disable=None) as bar:
-            [analysis] = engine.analyze([text], policy, Telemetry(), on_progress=bar.update)
+            [analysis] = engine.analyze([text], policy, Telemetry(on_progress=bar.update))
         status = max(status, FAILED if analysis.gaps else FOUND if analysis.spans else CLEAN)
         with tqdm.external_write_mode():
             if mask:
@@ -88,17 +89,17 @@ def _masked(analysis: "Analysis") -> Iterator[str]:
 def _listed(name: str, analysis: "Analysis", as_json: bool) -> Iterator[str]:
     text = analysis.text
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    for kind, start, end, finding in analysis.spans:
+    for kind, start, end, _, score, *_ in analysis.spans:
         line = bisect_right(line_starts, start)
         column, value = start - line_starts[line - 1] + 1, text[start:end]
         if as_json:
             place = {"file": name, "line": line, "column": column, "start": start, "end": end}
-            yield json.dumps(place | {"entity_type": kind, "score": finding.score, "text": value})
+            yield json.dumps(place | {"entity_type": kind, "score": score, "text": value})
             continue
         before = text[max(line_starts[line - 1], start - _CONTEXT) : start]
         after = text[end : end + _CONTEXT].partition("\n")[0].rstrip()
         shown = click.style(f"«{_printable(value)}»", fg="red", bold=True)
-        label = click.style(f"{kind} {finding.score:.2f}", fg="cyan")
+        label = click.style(f"{kind} {score:.2f}", fg="cyan")
         place_shown = f"{_printable(name)}:{line}:{column}"
         yield f"{place_shown}: {label}  {_printable(before)}{shown}{_printable(after)}"
 

@@ -1,22 +1,26 @@
-"""A value that was found once is reported wherever else it stands."""
+"""A value that was found once is masked wherever else it stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
-from analyzer_service.engine.merge import precedence
-from analyzer_service.engine.ranges import Ranges
-from analyzer_service.engine.whole_words import WholeWords
-from recognizers.base import Finding
+from recognizers.clean_text import clean
+from recognizers.spans import Span
+from recognizers.whole_words import WholeWords
 
-SHORTEST, LONGEST = 2, 256
+SHORTEST = 2
 
 
-def copies(text: str, findings: Sequence[Finding]) -> Iterator[Finding]:
-    originals = {
-        text[finding.start : finding.end]: finding
-        for finding in sorted(findings, key=precedence)
-        if SHORTEST <= finding.end - finding.start <= LONGEST
-    }
-    found = Ranges((finding.start, finding.end) for finding in findings)
-    for start, end in WholeWords(originals).spans(text):
-        if not found.contains(start, end):
-            yield originals[text[start:end]]._replace(start=start, end=end)
+class Copies:
+    """Known values, each with the span that its copies are modelled on."""
+
+    def __init__(self, originals: Mapping[str, Span]) -> None:
+        self._originals = {
+            spelling.strip(): span._replace(copy_of=value)
+            for spell in (clean, str)  # where two values are alike once cleaned, each keeps its own
+            for value, span in originals.items()
+            for spelling in [spell(value)]
+        }
+        self._whole_words = WholeWords(self._originals)
+
+    def find(self, text: str) -> Iterator[Span]:
+        for start, end in self._whole_words.spans(text):
+            yield self._originals[text[start:end]].at(start, end)

@@ -1,133 +1,216 @@
-"""Run a request's recognizers, within its budget. Thresholds and allow lists come later."""
+"""Run a request's recognizers block by block, within its budget. The policy is applied later."""
 
 import logging
 import time
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from analyzer_service.engine.analysis import Gap
-from analyzer_service.engine.budget import Budget, Cause
 from analyzer_service.engine.cache import Cache
-from analyzer_service.engine.scheduler import Scheduler
-from analyzer_service.engine.selection import Selection
+from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.scheduler import Cause, Scheduler, Ticket
 from analyzer_service.engine.telemetry import Telemetry
 from models.entities import Prediction
-from recognizers.base import Finding, Scan
+from recognizers.base import Recognizer
 from recognizers.blocks import Block
+from recognizers.context import ContextRules
+from recognizers.document import Document
 from recognizers.ner import NerRecognizer
+from recognizers.spans import Rank, Reason, Source, Span
+from recognizers.user_regex import RegexBudget
+
+UNSCANNED = "UNSCANNED"
+# The sources of a gap: its text is withheld, or it passes with what the rules found in it.
+WITHHELD, RULES_ONLY = Source("Withheld", Rank.WITHHELD), Source("RulesOnly", Rank.WITHHELD)
+_GRACE_SECONDS = 0.1  # in which a request that is out of time may still use the cache
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass
 class Detection:
-    """Offsets count code points of the clean text."""
+    """What was found in one text. Offsets count code points of the clean text."""
 
-    findings: list[Finding] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)
+    document: Document
+    spans: list[Span] = field(default_factory=list)
+    gaps: list[Span] = field(default_factory=list)  # stretches that were not read in full
+    end: int = 0  # how far the blocks have come
 
 
-@dataclass(frozen=True)
+class _StoppedError(Exception):
+    """Nothing more of this text can be read."""
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+@dataclass
 class Detector:
-    """Serves one request."""
+    """The detection for one request, which may hold many texts."""
 
-    selection: Selection
-    german: bool
-    rules_outlast_budget: bool
-    admitted: bool
-    budget: Budget
+    policy: Policy
+    context_rules: ContextRules
+    regex_budget: RegexBudget
+    ticket: Ticket
     scheduler: Scheduler
     cache: Cache
     telemetry: Telemetry
+    _late: Cause | None = None  # set once the budget is spent
+    _grace_end: float = 0
+    _is_known: bool = False  # whether the current text was read to its end before
+    _turn_began: float = 0
 
-    def detect(self, scan: Scan) -> Detection:
-        detection = Detection()
-        if not scan.document.text or scan.document.text.isspace():
-            return detection
-        cause = self._run_rules(scan, detection)
-        if cause:
-            detection.gaps.append(Gap(0, len(scan.document.text), cause, rules_ran=False))
-        elif self.selection.ner:
-            self._run_model(self.selection.ner, scan, detection)
+    def __post_init__(self) -> None:
+        self._rules = self.policy.selection.rules
+        self._rule_ids = " ".join(rule.id for rule in self._rules)
+        self._is_rules_only = self.policy.on_unscanned == "rules_only"
+
+    def detect(self, text: str) -> Detection | Span:
+        """The result is a single gap if the reading could not even begin."""
+        key = self.cache.key(text, "has tables")
+        has_tables = self.cache.get(key)
+        self._is_known = has_tables is not None
+        try:
+            self._take_turn()
+            detection = Detection(Document(text, self.policy.strict_tables, self._take_turn))
+        except _StoppedError as stop:
+            return gap(0, len(text), stop.cause)
+        document = detection.document
+        if has_tables is False:
+            document.skip_tables()  # looking for them would be most of a repeated scan
+        try:
+            if document.text.strip():
+                self._read(detection)
+                self.cache.put(key, bool(document.tables))
+        except _StoppedError as stop:
+            detection.gaps.append(gap(detection.end, len(document.text), stop.cause))
         return detection
 
-    def _run_rules(self, scan: Scan, detection: Detection) -> Cause | None:
+    def _read(self, detection: Detection) -> None:
+        document, policy = detection.document, self.policy
+        matches = list(self._search(document))
+        predicting: deque[tuple[Block, Future[list[Prediction]]]] = deque()
         try:
-            if not self._run_built_in_rules(scan, detection):
-                return self._why_stopped()
-            for rule in self.selection.user_rules:
-                if not self._rules_may_run():
-                    return self._why_stopped()
-                detection.findings += rule.find(scan)
-        except TimeoutError:
-            self.telemetry.warnings.add("regex: timed out")
-            return "too_large"
+            for block in document.blocks(policy.context, self.context_rules, policy.decided_types):
+                known = len(detection.spans)
+                if self._run_rules(block, matches, detection) and policy.selection.ner:
+                    if future := self._start_model(policy.selection.ner, block, detection):
+                        predicting.append((block, future))
+                    # A long text has a block on every core, and never more.
+                    if len(predicting) >= self.scheduler.cores:
+                        self._finish_model(*predicting.popleft(), detection)
+                detection.end = block.end
+                self.ticket.count_done(block.size, len(detection.spans) - known)
+                if block.end < len(document.text):
+                    self._take_turn()
+        finally:
+            for block, future in predicting:
+                self._finish_model(block, future, detection)
+
+    def _take_turn(self) -> None:
+        """Once the budget is spent, only the cache is used, and the rules under `rules_only`."""
+        if not self._late and not self.scheduler.wait_for_turn(self.ticket):
+            self._run_out_of_time()
+        if self._late and self._is_rules_only:
+            self.scheduler.wait_for_turn(self.ticket, past_deadline=True)
+        elif self._late and (not self._is_known or time.monotonic() > self._grace_end):
+            raise _StoppedError(self._late)
+        self._turn_began = time.monotonic()
+
+    def _run_out_of_time(self) -> Cause:
+        if not self._late:
+            self._late = self.scheduler.why_late(self.ticket)
+            self._grace_end = time.monotonic() + _GRACE_SECONDS
+        return self._late
+
+    def _search(self, document: Document) -> Iterator[tuple[Recognizer, list[Span]]]:
+        """The matches of those rules that read a whole text at once."""
+        for rule in (*self._rules, *self.policy.selection.user_rules):
+            if rule.user_defined:
+                self._take_turn()
+                if not self._is_rules_only:
+                    seconds = self.ticket.seconds_left + _GRACE_SECONDS
+                    self.regex_budget.seconds = min(self.regex_budget.seconds, seconds)
+            try:
+                matches = rule.search(document, self.regex_budget)
+            except TimeoutError:
+                self.telemetry.warnings.add("regex: timed out")
+                raise _StoppedError("too_large") from None
+            except Exception:
+                logger.exception("A rule failed")
+                raise _StoppedError("unavailable") from None
+            if matches:
+                yield rule, matches
+
+    def _run_rules(
+        self, block: Block, matches: list[tuple[Recognizer, list[Span]]], detection: Detection
+    ) -> bool:
+        key = self.cache.key(*block.content, self._rule_ids)
+        rows = self.cache.get(key)
+        self.telemetry.cache["miss" if rows is None else "hit"] += 1
+        if rows is None and self._late and not self._is_rules_only:
+            detection.gaps.append(gap(block.start, block.end, self._late))
+            return False
+        try:
+            if rows is None:
+                rules = enumerate(self._rules)
+                rows = [(n, *s[:3], *s[4:]) for n, rule in rules for s in rule.find(block)]
+                self.cache.put(key, rows)
+                if not self.policy.selection.ner:
+                    self.ticket.count_pace(block.size, time.monotonic() - self._turn_began)
         except Exception:
             logger.exception("A rule failed")
-            return "unavailable"
+            detection.gaps.append(gap(block.start, block.end, "unavailable"))
+            return False
+        spans = [Span(*row[1:4], self._rules[row[0]], *row[4:]) for row in rows]  # type: ignore[call-arg]
+        spans += (span for rule, of_rule in matches for span in rule.labelled(of_rule, block))
+        detection.spans += block.own(spans)
+        return True
+
+    def _start_model(
+        self, ner: NerRecognizer, block: Block, detection: Detection
+    ) -> Future[list[Prediction]] | None:
+        """None if the cache has the answer, or if there is no time for one."""
+        text = ner.input_of(block)
+        key = self.cache.key(text, ner.id)
+
+        def predict() -> list[Prediction]:
+            predictions = ner.predict(text)
+            self.cache.put(key, predictions)  # even if this request no longer waits for them
+            return predictions
+
+        predictions = self.cache.get(key)
+        self.telemetry.cache["miss" if predictions is None else "hit"] += 1
+        if predictions is not None:
+            detection.spans += ner.spans(block, predictions, self.policy.german)
+        elif self._late:
+            detection.gaps.append(self._unread_by_model(block, self._late))
+        else:
+            return self.scheduler.model_pool.submit(predict)
         return None
 
-    def _run_built_in_rules(self, scan: Scan, detection: Detection) -> bool:
-        """The cache holds the hits of as many rules as have run, so that a retry gets further."""
-        rules = self.selection.rules
-        conditions = [rule.id for rule in rules], scan.context, scan.document.strict_tables
-        key = self.cache.key(scan.document.text, *conditions)
-        hits: list[list[Finding]]
-        hits, may_have_tables = self.cache.get(key) or ([], True)
-        if not may_have_tables:
-            scan.document.tables = []  # looking for them would be most of a repeated scan
-        known = len(hits)
-        self.telemetry.cache["hit" if known == len(rules) else "miss"] += 1
-        while len(hits) < len(rules) and self._rules_may_run():
-            hits.append([hit._replace(recognizer=None) for hit in rules[len(hits)].find(scan)])  # type: ignore[arg-type]
-        if len(hits) > known:
-            self.cache.put(key, (hits, bool(scan.document.tables)))
-        for rule, of_rule in zip(rules, hits, strict=False):
-            detection.findings += (hit._replace(recognizer=rule) for hit in of_rule)
-        return len(hits) == len(rules)
+    def _finish_model(
+        self, block: Block, future: Future[list[Prediction]], detection: Detection
+    ) -> None:
+        with suppress(TimeoutError):
+            future.exception(self.ticket.seconds_left)
+        if not future.done():
+            future.cancel()
+            detection.gaps.append(self._unread_by_model(block, self._run_out_of_time()))
+        elif error := future.exception():
+            logger.error("The model failed", exc_info=error)
+            detection.gaps.append(self._unread_by_model(block, "unavailable"))
+        elif ner := self.policy.selection.ner:
+            detection.spans += ner.spans(block, future.result(), self.policy.german)
+            self.ticket.count_pace(block.size, time.monotonic() - self._turn_began)
 
-    def _run_model(self, ner: NerRecognizer, scan: Scan, detection: Detection) -> None:
-        def key(block: Block) -> bytes:
-            return self.cache.key(block.text, ner.id)
+    def _unread_by_model(self, block: Block, cause: Cause) -> Span:
+        return gap(block.start, block.end, cause, RULES_ONLY if self._is_rules_only else WITHHELD)
 
-        def read(block: Block) -> list[Prediction] | None:
-            try:
-                entities = ner.backend.find(block.text)
-            except Exception:
-                logger.exception("The model failed")
-                return None
-            self.cache.put(key(block), entities)
-            return entities
 
-        blocks = list(ner.blocks(scan.document))
-        results = [self.cache.get(key(block)) for block in blocks]
-        missing = [index for index, entities in enumerate(results) if entities is None]
-        self.telemetry.cache.update(hit=len(blocks) - len(missing), miss=len(missing))
-        self.budget.count_done(len(scan.document.text) - sum(blocks[i].size for i in missing))
-
-        attempted, clock = set(), time.monotonic()
-        jobs = (blocks[index] for index in missing if self.admitted)
-        for index, result in zip(
-            missing, self.scheduler.map(read, jobs, self.budget), strict=False
-        ):
-            results[index] = result
-            attempted.add(index)
-            previous, clock = clock, time.monotonic()
-            self.budget.count_read(blocks[index].size, clock - previous)
-
-        stopped = self._why_stopped()
-        for index, (block, entities) in enumerate(zip(blocks, results, strict=True)):
-            if entities is not None:
-                detection.findings += ner.findings(block, entities, self.german)
-                continue
-            gap = Gap(
-                block.start, block.end, "unavailable" if index in attempted else stopped, True
-            )
-            if detection.gaps and detection.gaps[-1][1:3] == (gap.start, gap.cause):
-                gap = gap._replace(start=detection.gaps.pop().start)
-            detection.gaps.append(gap)
-
-    def _rules_may_run(self) -> bool:
-        return self.rules_outlast_budget or (self.admitted and self.budget.seconds_left > 0)
-
-    def _why_stopped(self) -> Cause:
-        return "too_large" if self.admitted and not self.scheduler.is_crowded else "overloaded"
+def gap(start: int, end: int, cause: Cause, source: Source = WITHHELD) -> Span:
+    return Span(
+        UNSCANNED, start, end, source, reason=Reason(1.0, f"as unread: {cause}"), kind=cause
+    )

@@ -2,32 +2,41 @@
 
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from analyzer_service.api.options import ScanOptions
-from analyzer_service.engine.analysis import Analysis, Gap, Span, Withheld
-from analyzer_service.engine.budget import Budget, Cause
 from analyzer_service.engine.cache import Cache
-from analyzer_service.engine.copies import copies
-from analyzer_service.engine.detection import Detection, Detector
-from analyzer_service.engine.floors import Floors
-from analyzer_service.engine.merge import merged, split_at_breaks
-from analyzer_service.engine.policy import Policy, resolve_policy
-from analyzer_service.engine.ranges import Ranges
+from analyzer_service.engine.copies import SHORTEST, Copies
+from analyzer_service.engine.detection import WITHHELD, Detection, Detector
+from analyzer_service.engine.merge import Ranges, merged, precedence, split_at_breaks
+from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.registry import Registry
-from analyzer_service.engine.scheduler import Scheduler
+from analyzer_service.engine.scheduler import Scheduler, Ticket
 from analyzer_service.engine.telemetry import Observer, Telemetry, unobserved
-from analyzer_service.errors import ApiError
 from analyzer_service.settings import Settings
-from recognizers.base import Finding, Scan
-from recognizers.document import Document
+from recognizers.blocks import LONGEST_WORD, MARGIN
+from recognizers.spans import Span
+from recognizers.tables.columns import Verdict
 from recognizers.user_regex import RegexBudget
 
-_WITHHELD = Withheld()
-_REFUSALS: dict[Cause, str] = {
-    "overloaded": "The service is too busy to scan the text in time",
-    "too_large": "The text cannot be scanned within its time budget",
-    "unavailable": "A recognizer failed",
-}
+_LONGEST_COPY = 256
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What the engine makes of one text. Offsets count code points of the text as it was sent."""
+
+    text: str
+    spans: list[Span]  # disjoint and in order, with each type by the name that was asked for
+    found: list[Span]  # before overlaps were merged
+    gaps: list[Span]  # stretches that were not read in full; their `kind` is the cause
+    tables: list[list[Verdict]] = field(default_factory=list)
+
+
+class UnscannedError(Exception):
+    """Some text was not read, and the policy says to fail."""
+
+    def __init__(self, cause: str) -> None:
+        self.cause = cause
 
 
 class Engine:
@@ -39,114 +48,97 @@ class Engine:
         self._cache = Cache(settings.cache_bytes, settings.cache_seconds)
         self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
 
-    def policy(self, options: ScanOptions, telemetry: Telemetry) -> Policy:
-        return resolve_policy(options, self.settings, self.registry, telemetry)
-
-    def analyze(
-        self,
-        texts: Sequence[str],
-        policy: Policy,
-        telemetry: Telemetry,
-        on_progress: Observer = unobserved,
-    ) -> list[Analysis]:
+    def analyze(self, texts: Sequence[str], policy: Policy, telemetry: Telemetry) -> list[Analysis]:
         """The texts are read in the order given, and share one budget."""
-        return list(self.one_by_one(texts, sum(map(len, texts)), policy, telemetry, on_progress))
+        return list(self.one_by_one(texts, sum(map(len, texts)), policy, telemetry))
 
     def one_by_one(
-        self,
-        texts: Iterable[str],
-        characters: int,
-        policy: Policy,
-        telemetry: Telemetry,
-        on_progress: Observer = unobserved,
+        self, texts: Iterable[str], characters: int, policy: Policy, telemetry: Telemetry
     ) -> Generator[Analysis, None, None]:
         """For a caller that may stop early. It holds a place in the queue until it is closed."""
         telemetry.characters += characters
-        budget = Budget(
-            policy.timeout_seconds, characters, policy.on_unscanned == "fail", on_progress
-        )
-        regex_seconds = self.settings.regex_timeout_seconds * math.ceil(characters / 1e6)
-        regex_budget = RegexBudget(min(regex_seconds, policy.timeout_seconds))
         if policy.german_floors:
             telemetry.floor_off_by_language = 0
-
-        with self._scheduler.admission() as admitted:
-            detector = Detector(
-                selection=policy.selection,
-                german=policy.german,
-                rules_outlast_budget=policy.on_unscanned == "rules_only",
-                admitted=admitted,
-                budget=budget,
-                scheduler=self._scheduler,
-                cache=self._cache,
-                telemetry=telemetry,
-            )
-            for text in texts:
-                document = Document(text, policy.strict_tables)
-                scan = Scan(document, policy.context, self.registry.context_rules, regex_budget)
-                detection = detector.detect(scan)
-                _account_for(detection.gaps, policy, telemetry)
-                yield self._judge(scan, detection, policy, telemetry)
-
-    def _judge(
-        self, scan: Scan, detection: Detection, policy: Policy, telemetry: Telemetry
-    ) -> Analysis:
-        document = scan.document
-        found = _reported(scan, detection.findings, policy, policy.floors)
-        disjoint = list(split_at_breaks(document, merged(found)))
-        if policy.german_floors and telemetry.floor_off_by_language is not None:
-            telemetry.floor_off_by_language += _added_by(
-                policy.german_floors, scan, detection, policy
-            )
-
-        withheld = [
-            g for g in detection.gaps if policy.on_unscanned == "withhold" or not g.rules_ran
-        ]
-        if withheld:
-            disjoint = list(merged([*disjoint, *map(_WITHHELD.over, withheld)]))
-        known = self.registry.types
-        telemetry.spans.update(
-            f.entity_type if f.entity_type in known else "OTHER" for f in disjoint
+        regex_seconds = self.settings.regex_timeout_seconds * math.ceil(characters / 1e6)
+        regex_budget = RegexBudget(min(regex_seconds, policy.timeout_seconds))
+        ticket = Ticket(
+            characters, policy.timeout_seconds, policy.on_unscanned == "fail", telemetry
         )
-
-        def spans(findings: Iterable[Finding]) -> Iterator[Span]:
-            for finding in findings:
-                place = document.original_span(finding.start, finding.end)
-                yield Span(policy.selection.name_of(finding), *place, finding)
-
-        gaps = [Gap(*document.original_span(g.start, g.end), *g[2:]) for g in detection.gaps]
-        return Analysis(document.original, list(spans(disjoint)), list(spans(found)), gaps)
-
-
-def _account_for(gaps: list[Gap], policy: Policy, telemetry: Telemetry) -> None:
-    for gap in gaps:
-        telemetry.unscanned[gap.cause] += gap.end - gap.start
-        telemetry.warnings.add(f"unscanned: {gap.cause}")
-    if gaps and policy.on_unscanned == "fail":
-        raise ApiError(503, gaps[0].cause, _REFUSALS[gaps[0].cause])
-
-
-def _reported(scan: Scan, findings: list[Finding], policy: Policy, floors: Floors) -> list[Finding]:
-    """Those that were asked for, clear their floor and are not allowed, with their copies."""
-    document, allow_list = scan.document, policy.allow_list
-    sure = [f for f in findings if policy.selection.includes(f) and floors.are_cleared_by(f)]
-    if not sure:
-        return []
-    kept = allow_list.filter(document.text, sure, scan.regex_budget)
-    kept = list(split_at_breaks(document, kept))
-    return kept + allow_list.filter(document.text, copies(document.prose, kept), scan.regex_budget)
+        detector = Detector(
+            policy,
+            self.registry.context_rules,
+            regex_budget,
+            ticket,
+            self._scheduler,
+            self._cache,
+            telemetry,
+        )
+        with self._scheduler.place_for(ticket):
+            for text in texts:
+                detection = detector.detect(text) if text.strip() else None
+                if isinstance(detection, Detection):
+                    analysis = _judged(detection, policy, regex_budget, telemetry)
+                else:
+                    gaps = [detection] if detection else []
+                    analysis = Analysis(text, gaps, [], gaps)
+                for gap in analysis.gaps:
+                    telemetry.unscanned[gap.kind] += gap.end - gap.start
+                    telemetry.warnings.add(f"unscanned: {gap.kind}")
+                if analysis.gaps and policy.on_unscanned == "fail":
+                    raise UnscannedError(analysis.gaps[0].kind)
+                types = (span.entity_type for span in analysis.spans)
+                telemetry.spans.update(map(self.registry.metric_label, types))
+                yield analysis
 
 
-def _added_by(lower: Floors, scan: Scan, detection: Detection, policy: Policy) -> int:
-    """How many more spans the lower floors would give."""
-    floors = policy.floors
-    sure = Ranges((f.start, f.end) for f in detection.findings if floors.are_cleared_by(f))
-    between = (
-        finding
-        for finding in detection.findings
-        if lower.are_cleared_by(finding)
-        and policy.selection.includes(finding)
-        and not sure.contains(finding.start, finding.end)
-    )
-    allowed = policy.allow_list.filter(scan.document.text, between, scan.regex_budget)
-    return sum(1 for _ in merged(allowed))
+def _judged(
+    detection: Detection, policy: Policy, regex_budget: RegexBudget, telemetry: Telemetry
+) -> Analysis:
+    document, floors = detection.document, policy.floors
+    # The rest is withheld, and to search it would outlast the budget.
+    text = document.text[: detection.end + MARGIN + LONGEST_WORD]
+    prose = document.prose(0, len(text))
+
+    def allowed(spans: Iterable[Span]) -> list[Span]:
+        return policy.allow_list.filter(text, spans, regex_budget)
+
+    selected = list(filter(policy.selection.includes, detection.spans))
+    found = list(split_at_breaks(prose, allowed(filter(floors.are_cleared_by, selected))))
+    if policy.finds_copies and found:
+        found += allowed(_copies(prose, found))
+    if policy.german_floors and telemetry.floor_off_by_language is not None:
+        sure = Ranges.of(filter(floors.are_cleared_by, detection.spans))
+        lower = filter(policy.german_floors.are_cleared_by, selected)
+        lost = allowed(span for span in lower if not sure.contains(span.start, span.end))
+        telemetry.floor_off_by_language += sum(1 for _ in merged(lost))
+
+    gaps = list(_joined(detection.gaps))
+    spans = list(split_at_breaks(prose, merged(found)))
+    if withheld := [gap for gap in gaps if gap.source is WITHHELD]:
+        spans = list(merged([*spans, *withheld]))
+    spans = list(map(policy.selection.as_asked, spans))
+    spans, found, gaps = map(document.original_spans, (spans, found, gaps))
+    return Analysis(document.original, spans, found, gaps, document.tables)
+
+
+def _copies(prose: str, spans: list[Span]) -> Iterator[Span]:
+    originals = {
+        prose[span.start : span.end]: span
+        for span in sorted(spans, key=precedence)
+        if SHORTEST <= span.end - span.start <= _LONGEST_COPY
+    }
+    known = Ranges.of(spans)
+    return (c for c in Copies(originals).find(prose) if not known.contains(c.start, c.end))
+
+
+def _joined(gaps: list[Span]) -> Iterator[Span]:
+    """Neighbouring gaps of one cause become one."""
+    last = None
+    for gap in sorted(gaps, key=lambda gap: gap.start):
+        if last and (last.end, last.kind, last.source) == (gap.start, gap.kind, gap.source):
+            gap = gap.at(last.start, gap.end)
+        elif last:
+            yield last
+        last = gap
+    if last:
+        yield last

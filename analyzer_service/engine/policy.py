@@ -1,117 +1,132 @@
-"""A request's options and the operator's settings, resolved into what the engine acts on."""
+"""What a request wants of the engine: which types, from what score on, and within what time."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import inf
 
-from analyzer_service.api.options import ScanOptions
-from analyzer_service.engine.allow_list import AllowList
-from analyzer_service.engine.floors import NAME_TYPES, Floors
-from analyzer_service.engine.language import has_german_floor, language_code
-from analyzer_service.engine.registry import Registry, canonical
-from analyzer_service.engine.selection import Selection, select
-from analyzer_service.engine.telemetry import Telemetry
-from analyzer_service.settings import MAX_TIMEOUT_MS, OnUnscanned, Settings
-from recognizers.clean_text import clean
-from recognizers.user_regex import BadRegexError, compile_regex
+import regex
+
+from analyzer_service.engine.merge import Ranges
+from analyzer_service.settings import OnUnscanned
+from recognizers.base import Recognizer
+from recognizers.ner import NerRecognizer
+from recognizers.spans import NAME_TYPES, Source, Span
+from recognizers.user_regex import RegexBudget
+from recognizers.whole_words import WholeWords
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The recognizers that a request runs, and the types that it is told about."""
+
+    names: Mapping[str, str]  # for each type, the name by which it was asked for
+    rules: Sequence[Recognizer]
+    user_rules: Sequence[Recognizer] = ()
+    ner: NerRecognizer | None = None
+
+    def includes(self, span: Span) -> bool:
+        return span.entity_type in self.names or span.source.user_defined
+
+    def as_asked(self, span: Span) -> Span:
+        name = self.names.get(span.entity_type, span.entity_type)
+        is_same = name == span.entity_type or span.source.user_defined
+        return span if is_same else span._replace(entity_type=name)
+
+
+@dataclass(frozen=True)
+class Floors:
+    """The score that a span needs in order to be reported. The first field that applies counts."""
+
+    requested_by_type: Mapping[str, float]
+    requested: float | None
+    configured: float | None  # by Presidio's analyzer file; a recognizer's own comes before it
+    by_type: Mapping[str, float]
+    otherwise: float
+    name_cap: float = inf
+    ceiling: "Floors | None" = None  # under an operator's mandate, the operator's own floors
+    _known: dict[tuple[str, Source], float] = field(default_factory=dict, init=False)
+
+    def all_at(self, floor: float) -> "Floors":
+        """One floor for every type. A mandate can still lower it."""
+        return replace(self, requested_by_type={}, requested=floor)
+
+    def are_cleared_by(self, span: Span) -> bool:
+        key = span.entity_type, span.source
+        if key not in self._known:
+            self._known[key] = self.of(*key)
+        return span.score >= self._known[key]
+
+    def of(self, entity_type: str, source: Source) -> float:
+        own = source.score_thresholds
+        candidates = (
+            self.requested_by_type.get(entity_type),
+            self.requested,
+            own.get(entity_type, own.get("default", self.configured)),
+            0 if source.user_defined else self.by_type.get(entity_type, self.otherwise),
+        )
+        return min(
+            next(floor for floor in candidates if floor is not None),
+            self.name_cap if entity_type in NAME_TYPES else inf,
+            self.ceiling.of(entity_type, source) if self.ceiling else inf,
+        )
+
+
+@dataclass(frozen=True)
+class AllowList:
+    """Values that are never reported."""
+
+    values: frozenset[str] = frozenset()
+    patterns: Sequence[regex.Pattern[str]] = ()
+
+    @cached_property
+    def _whole_words(self) -> WholeWords:
+        return WholeWords(self.values)
+
+    def filter(self, text: str, spans: Iterable[Span], budget: RegexBudget) -> list[Span]:
+        """An allowed value also covers what lies inside it, such as the town in a firm's name."""
+        spans = list(spans)
+        if not spans or not (self.values or self.patterns):
+            return spans
+        allowed = Ranges(self._whole_words.spans(text))
+        return [
+            span
+            for span in spans
+            if not allowed.contains(span.start, span.end)
+            and not self._allows(text[span.start : span.end], budget)
+        ]
+
+    def _allows(self, value: str, budget: RegexBudget) -> bool:
+        with suppress(TimeoutError):  # then it allows nothing
+            return value in self.values or any(budget.spans(p, value) for p in self.patterns)
+        return False
 
 
 @dataclass(frozen=True)
 class Policy:
     selection: Selection
-    german: bool
     floors: Floors
-    german_floors: Floors | None  # only where the language has raised a floor
-    allow_list: AllowList
-    context: tuple[str, ...]
-    strict_tables: bool
-    mandate: bool
     timeout_seconds: float
-    on_unscanned: OnUnscanned
+    on_unscanned: OnUnscanned = "withhold"
+    german: bool = True  # which scale the model's scores are on
+    german_floors: Floors | None = None  # only where the language has raised a floor
+    allow_list: AllowList = field(default_factory=AllowList)
+    context: tuple[str, ...] = ()
+    strict_tables: bool = False
+    mandate: bool = False
+    finds_copies: bool = True  # within each text; off for a caller that looks across texts
+    reads_every_cell: bool = False  # for a caller that filters the spans further
 
-
-def resolve_policy(
-    options: ScanOptions, settings: Settings, registry: Registry, telemetry: Telemetry
-) -> Policy:
-    language = language_code(settings.force_language or options.language or settings.language)
-    german = has_german_floor(language)
-    mandate = options.mandate or settings.mandate
-    selection = select(options, language, settings, registry, telemetry)
-
-    floors = _floors(options, german, settings, registry)
-    german_floors = _floors(options, True, settings, registry)
-    if mandate:
-        ceiling = _floors(ScanOptions(), german, settings, registry) if settings.mandate else None
-        mandated = replace(floors, name_cap=settings.floor_german, ceiling=ceiling)
-        telemetry.floor_forced_by_mandate |= _is_higher_for_names(floors, mandated, selection)
-        floors = mandated
-    is_raised = _is_higher_for_names(floors, german_floors, selection)
-
-    on_unscanned = options.on_unscanned or settings.on_unscanned
-    if mandate and on_unscanned == "rules_only":
-        on_unscanned = "withhold"
-    telemetry.correlation_id = options.correlation_id
-    return Policy(
-        selection=selection,
-        german=german,
-        floors=floors,
-        german_floors=german_floors if is_raised else None,
-        allow_list=_allow_list(options, settings, telemetry),
-        context=(" ; ".join(options.context),) if options.context else (),
-        strict_tables=_strict_tables(options, settings),
-        mandate=mandate,
-        timeout_seconds=min(options.timeout_ms or settings.timeout_ms, MAX_TIMEOUT_MS) / 1000,
-        on_unscanned=on_unscanned,
-    )
-
-
-def _floors(options: ScanOptions, german: bool, settings: Settings, registry: Registry) -> Floors:
-    name_floor = settings.floor_german if german else settings.floor_other_language
-    replaces_floors = options.THRESHOLD_REPLACES_FLOORS or options.score_threshold is None
-    return Floors(
-        requested_by_type=_with_canonical(settings.entity_score_thresholds)
-        | _with_canonical(options.entity_score_thresholds),
-        requested=options.score_threshold if replaces_floors else None,
-        configured=registry.default_threshold,
-        by_type={
-            **dict.fromkeys(NAME_TYPES, name_floor),
-            "ORGANIZATION": settings.floor_organization,
-            "DATE_TIME": settings.floor_date_time,
-        },
-        otherwise=settings.floor_default if replaces_floors else options.score_threshold or 0,
-    )
-
-
-def _with_canonical(thresholds: Mapping[str, float]) -> dict[str, float]:
-    return {canonical(name): value for name, value in thresholds.items()} | dict(thresholds)
-
-
-def _is_higher_for_names(floors: Floors, other: Floors, selection: Selection) -> bool:
-    ner = selection.ner
-    return ner is not None and any(
-        floors.of(kind, ner) > other.of(kind, ner) for kind in NAME_TYPES if kind in selection.names
-    )
-
-
-def _strict_tables(options: ScanOptions, settings: Settings) -> bool:
-    if options.strict_tables is None or (settings.mandate and settings.strict_tables):
-        return settings.strict_tables
-    return options.strict_tables
-
-
-def _allow_list(options: ScanOptions, settings: Settings, telemetry: Telemetry) -> AllowList:
-    terms = [term for term in options.allow_list if term]
-    if terms and settings.mandate:
-        telemetry.warnings.add("allow_list: ignored under the mandate")
-        terms = []
-    if options.allow_list_match == "exact":
-        return AllowList(frozenset(map(clean, [*settings.allow_list, *terms])))
-
-    patterns = []
-    if len(terms) > settings.max_patterns:
-        telemetry.warnings.add("allow_list: too many regexes")
-    for term in terms[: settings.max_patterns]:
-        try:
-            patterns.append(compile_regex(term, options.regex_flags))
-        except BadRegexError:
-            telemetry.warnings.add("allow_list: malformed")
-    return AllowList(frozenset(map(clean, settings.allow_list)), patterns)
+    @cached_property
+    def decided_types(self) -> frozenset[str]:
+        """A table column of one of these types is reported whole, so its cells need no reading."""
+        if self.reads_every_cell or self.allow_list.patterns:
+            return frozenset()
+        return frozenset(
+            entity_type
+            for rule in self.selection.rules
+            if rule.COLUMN_SCORE
+            for entity_type in self.selection.names.keys() & rule.supported_entities
+            if self.floors.of(entity_type, rule) <= rule.COLUMN_SCORE
+        )

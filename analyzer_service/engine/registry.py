@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from recognizers.base import Recognizer, Scan
+from recognizers.base import Recognizer
 from recognizers.context import ContextRules
 from recognizers.document import Document
 from recognizers.ner import NerRecognizer
@@ -43,16 +43,20 @@ class Registry:
     def types(self) -> frozenset[str]:
         return frozenset(name for r in self.recognizers for name in r.supported_entities)
 
+    def metric_label(self, entity_type: str) -> str:
+        """A caller's own type names would let it multiply a metric's series."""
+        entity_type = entity_type if entity_type in self.types else canonical(entity_type)
+        return entity_type if entity_type in self.types else "OTHER"
+
     def rules_for(self, types: Set[str]) -> list[Recognizer]:
         """The built-in rules that find any of these types."""
         return [r for r in self.built_in_rules if not types.isdisjoint(r.supported_entities)]
 
     def warm_up(self) -> None:
         """Regexes, suffix lists and phone plans load on first use. Workers should share them."""
-        scan = Scan(Document(_SAMPLE))
         for recognizer in (*self.built_in_rules, self.bundled_ner):
             if not self.default_types.isdisjoint(recognizer.supported_entities):
-                list(recognizer.find(scan))
+                list(recognizer.read(Document(_SAMPLE)))
 
     def ner_for(self, language: str) -> NerRecognizer:
         return self.ner_by_language.get(language, self.bundled_ner)

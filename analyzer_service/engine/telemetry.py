@@ -16,6 +16,8 @@ def unobserved(_: int) -> None:
 
 @dataclass
 class Telemetry:
+    on_progress: Observer = unobserved  # is told the characters of each block that is done
+    is_abandoned: Callable[[], bool] = bool  # whether the caller has hung up
     warnings: set[str] = field(default_factory=set)  # each "field: reason", in our own words
     floor_forced_by_mandate: bool = False
     floor_off_by_language: int | None = None  # the spans that the German floor would have added

@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
-from analyzer_service.engine.allow_list import AllowList
-from analyzer_service.engine.analysis import UNSCANNED
+from analyzer_service.engine.detection import UNSCANNED
 from analyzer_service.engine.engine import Engine
-from analyzer_service.engine.floors import Floors
-from analyzer_service.engine.policy import Policy
-from analyzer_service.engine.selection import Selection
+from analyzer_service.engine.policy import Floors, Policy, Selection
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.masking.tokens import ECHO
 from recognizers.clean_text import clean
@@ -36,16 +33,11 @@ class Egress:
             rule for make in RULES.values() if BLOCKING & {*(rule := make()).supported_entities}
         ]
         self._policy = Policy(
-            selection=Selection({name: name for name in BLOCKING}, rules, (), ner=None),
-            german=True,
+            selection=Selection({name: name for name in BLOCKING}, rules),
             floors=Floors({}, _FLOOR, None, {}, _FLOOR),
-            german_floors=None,
-            allow_list=AllowList(),
-            context=(),
-            strict_tables=True,
-            mandate=False,
             timeout_seconds=engine.settings.timeout_ms / 1000,
-            on_unscanned="withhold",
+            strict_tables=True,
+            reads_every_cell=True,
         )
 
     def blocking_types(self, text: str, keywords: Sequence[str], telemetry: Telemetry) -> set[str]:

@@ -7,13 +7,14 @@ from flask import Blueprint, Response, current_app, jsonify
 
 from analyzer_service.api.body import json_body
 from analyzer_service.api.offsets import Offsets
+from analyzer_service.api.policy import resolve_policy
 from analyzer_service.api.views import (
     current_engine,
     current_telemetry,
     documented,
 )
-from analyzer_service.engine.analysis import UNSCANNED
-from analyzer_service.engine.selection import Selection
+from analyzer_service.engine.detection import UNSCANNED
+from analyzer_service.engine.policy import Selection
 from analyzer_service.errors import ApiError
 from analyzer_service.guards import signal as signals
 from analyzer_service.guards.egress import Egress, message_for
@@ -45,7 +46,7 @@ def signal() -> Response:
     content = Content.read(body, "request", Place(("text",)), settings.max_batch)
     options = SignalOptions.read(body, telemetry.warnings)
     rules = read_rules(body, settings.mandate, telemetry.warnings)
-    policy = engine.policy(options, telemetry)
+    policy = resolve_policy(options, engine, telemetry)
     verdicts = signals.signal(content.listed(opens_json=False), rules, engine, policy, telemetry)
     unit = options.offsets or settings.offsets
     return jsonify(
@@ -76,13 +77,13 @@ def _answer(name: str, verdict: signals.Verdict, selection: Selection, unit: Off
     spans: list[SpanAtPath] = [
         {
             "path": one.place.pointer,
-            "entity_type": selection.name_of(finding),
+            "entity_type": selection.as_asked(span).entity_type,
             "start": start,
             "end": end,
-            "score": finding.score,
+            "score": span.score,
         }
-        for one, finding in verdict.findings
-        for start, end in [offsets_in(one.text).to_unit(finding.start, finding.end)]
+        for one, span in verdict.spans
+        for start, end in [offsets_in(one.text).to_unit(span.start, span.end)]
     ]
     coverage = math.floor(verdict.coverage * 1e6) / 1e6  # never rounded up to "all"
     return {

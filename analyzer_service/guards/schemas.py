@@ -11,9 +11,9 @@ from typing_extensions import TypedDict
 from analyzer_service.api.lenient import Lenient, Safest, Text
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.masking.content import V1Options, WithContent
+from analyzer_service.masking.conversation import Part
 from analyzer_service.settings import OffsetUnit, Score
 
-Part = Literal["request", "tool_results", "history"]
 PARTS: tuple[Part, ...] = get_args(Part)  # in the order in which they are read
 Reason = Literal["found", "clean", "unscanned", "unavailable"]
 MAX_RULES = 64

@@ -1,21 +1,44 @@
 """Tell this vault's tokens from text that only looks like them."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 
+from analyzer_service.engine.detection import WITHHELD
 from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field
-from analyzer_service.masking.marks import Mark, Why
 from analyzer_service.masking.tokens import FALLBACK_TYPE, grammar, is_numbered
 from analyzer_service.masking.vault import Vault
+from recognizers.spans import Rank, Source, Span
+
+BY_HAND = Source("Manual", Rank.MANUAL)
+_WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 
 
 @dataclass
 class Tokens:
-    """Those of one field."""
+    """What looks like a token in one field."""
 
+    text: str
     own: list[tuple[int, int]] = field(default_factory=list)
-    guessed: list[Mark] = field(default_factory=list)  # masked, or they would come back as values
+    guessed: list[Span] = field(default_factory=list)  # masked, or they would come back as values
     foreign: int = 0
+
+    def around(self, spans: Iterable[Span]) -> Iterator[Span]:
+        """What is left of each span around our own tokens. Bare punctuation is no value."""
+        for span in spans:
+            index = bisect_right(self.own, span.start, key=itemgetter(1))
+            start, parts = span.start, []
+            while index < len(self.own) and self.own[index][0] < span.end:
+                parts.append((start, self.own[index][0]))
+                start, index = self.own[index][1], index + 1
+            if not parts:
+                yield span
+                continue
+            for part in (*parts, (start, span.end)):
+                if words := _WORDS.search(self.text, *part):
+                    yield span.at(*(part if span.source is WITHHELD else words.span()))
 
 
 def sort_tokens(fields: Sequence[Field], vault: Vault) -> list[Tokens]:
@@ -29,7 +52,7 @@ def sort_tokens(fields: Sequence[Field], vault: Vault) -> list[Tokens]:
         for match in of_field
         if is_numbered(match[0]) and one.place.role in FROM_OUTSIDE
     }
-    by_field = [Tokens() for _ in fields]
+    by_field = [Tokens(one.text) for one in fields]
     for one, tokens, of_field in zip(fields, by_field, matches, strict=True):
         for match in of_field:
             token = match[0]
@@ -38,7 +61,7 @@ def sort_tokens(fields: Sequence[Field], vault: Vault) -> list[Tokens]:
                     vault.literals.add(token)
                 tokens.foreign += 1
             elif token in guesses or token in vault.tokens:
-                tokens.guessed.append(Mark(*match.span(), FALLBACK_TYPE, Why.MANUAL, token))
+                tokens.guessed.append(Span(FALLBACK_TYPE, *match.span(), BY_HAND, copy_of=token))
                 tokens.foreign += 1
             else:
                 tokens.own.append(match.span())

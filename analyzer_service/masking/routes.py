@@ -6,18 +6,16 @@ from collections.abc import Sequence
 from flask import Blueprint, Response, current_app, jsonify
 
 from analyzer_service.api.body import json_body
+from analyzer_service.api.policy import resolve_policy
 from analyzer_service.api.views import (
     correlation_id,
     current_engine,
     current_telemetry,
     documented,
 )
-from analyzer_service.engine.policy import Policy
-from analyzer_service.errors import ApiError
-from analyzer_service.masking.bodies.fields import Field, Place, Unread
+from analyzer_service.masking.bodies.fields import Place, Unread
 from analyzer_service.masking.content import Content, read_scope, read_source, read_vaults
-from analyzer_service.masking.findings import find_in_fields
-from analyzer_service.masking.protect import Masker
+from analyzer_service.masking.protect import protect_content
 from analyzer_service.masking.restore import Restorer, ToolPolicy
 from analyzer_service.masking.schemas import (
     MappedValue,
@@ -29,7 +27,6 @@ from analyzer_service.masking.schemas import (
     RestoreRequest,
     Unscanned,
     read_carry,
-    within_limits,
 )
 from analyzer_service.masking.sealing import Sealer, invalid_vault
 from analyzer_service.masking.vault import Vault
@@ -46,34 +43,21 @@ def protect() -> Response:
     source, scope = read_source(body, telemetry.warnings), read_scope(body)
     content = Content.read(body, "request", source, engine.settings.max_batch)
     options = ProtectOptions.read(body, telemetry.warnings)
-    policy = engine.policy(options, telemetry)
+    policy = resolve_policy(options, engine, telemetry)
     vault = _sealer().open(read_vaults(body), scope)
 
-    items = content.listed()
-    fields = [item for item in items if isinstance(item, Field)]
-    unread = _unless_forbidden([item for item in items if isinstance(item, Unread)], policy)
-    narrowed = options.skip_system_messages and not policy.mandate
-    found, gaps = find_in_fields(fields, narrowed, engine, policy, telemetry)
-    masker = _masker(vault, options, policy)
-    texts = iter(masker.masked(fields, found))
-
-    masked_places: list[Place] = []  # a path may hold a key, and a key may have been masked
-
-    def replace(one: Field) -> str:
-        masked_places.append(one.place)
-        return next(texts)
-
+    masked = protect_content(content, vault, options, engine, policy, telemetry)
     reply = {
-        content.key: content.rewritten(replace),
+        content.key: masked.value,
         "vault": _sealer().seal(vault, scope),
-        "detected": masker.detected,
-        "foreign_tokens": masker.foreign_tokens,
-        "unscanned": _paths([*unread, *(Unread(masked_places[n], cause) for n, cause in gaps)]),
+        "detected": masked.detected,
+        "foreign_tokens": masked.foreign_tokens,
+        "unscanned": _paths(masked.unread),
     }
     if options.return_mapping:
         reply["mapping"] = [] if policy.mandate else _mapping(vault)
-    if masker.unmasked:
-        fields_logged = {"unmasked": masker.unmasked, "correlation_id": correlation_id()}
+    if masked.unmasked:
+        fields_logged = {"unmasked": masked.unmasked, "correlation_id": correlation_id()}
         audit_log.warning("Values were unmasked on request", extra={"fields": fields_logged})
     return jsonify(reply)
 
@@ -108,27 +92,6 @@ def restore() -> Response:
 def _sealer() -> Sealer:
     sealer: Sealer = current_app.extensions["sealer"]
     return sealer
-
-
-def _unless_forbidden(unread: list[Unread], policy: Policy) -> list[Unread]:
-    if policy.mandate and any(cause != "signed_reasoning" for _, cause in unread):
-        message = "Media and token ids cannot be scanned, so a mandate does not let them pass"
-        raise ApiError(422, "media_under_mandate", message)
-    return unread
-
-
-def _masker(vault: Vault, options: ProtectOptions, policy: Policy) -> Masker:
-    settings, warnings = current_engine().settings, current_telemetry().warnings
-    if options.unmask and policy.mandate:
-        warnings.add("unmask: denied under the mandate")
-    return Masker(
-        vault=vault,
-        style=options.style or settings.token_style,
-        allow_list=policy.allow_list,
-        mask=within_limits("mask", options.mask, warnings),
-        unmask=[] if policy.mandate else within_limits("unmask", options.unmask, warnings),
-        max_redactions=settings.max_redactions,
-    )
 
 
 def _paths(unread: Sequence[Unread]) -> list[Unscanned]:

@@ -6,7 +6,7 @@ from typing import get_args
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from analyzer_service.engine.budget import Cause
+from analyzer_service.engine.scheduler import Cause
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.server.shared_metrics import FOLDER_VARIABLE
 

@@ -9,15 +9,16 @@ from flask import Blueprint, Response, jsonify
 from analyzer_service.api.body import json_body
 from analyzer_service.api.offsets import Offsets
 from analyzer_service.api.options import ScanOptions
+from analyzer_service.api.policy import resolve_policy
 from analyzer_service.api.views import (
     current_engine,
     current_telemetry,
 )
-from analyzer_service.engine.analysis import Span
-from analyzer_service.engine.ranges import Ranges
+from analyzer_service.engine.merge import Ranges
+from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.presidio.anonymize import read_text
-from recognizers.document import Document
+from recognizers.spans import Span
 
 _FILES = Path(__file__).with_name("static")
 _NEAR_MISS = 0.3
@@ -33,24 +34,22 @@ def page() -> Response:
 def inspect() -> Response:
     """What /analyze reports, what it nearly reported, and what it made of each column."""
     body, engine, telemetry = json_body(), current_engine(), current_telemetry()
-    text, policy = (
-        read_text(body),
-        engine.policy(ScanOptions.read(body, telemetry.warnings), telemetry),
-    )
+    text = read_text(body)
+    policy = resolve_policy(ScanOptions.read(body, telemetry.warnings), engine, telemetry)
     lowered = policy.floors.all_at(_NEAR_MISS)
-    reported = engine.analyze([text], policy, telemetry)[0].spans
+    [analysis] = engine.analyze([text], policy, telemetry)
     candidates = engine.analyze([text], replace(policy, floors=lowered), Telemetry())[0].spans
-    taken, offsets = Ranges((span.start, span.end) for span in reported), Offsets(text, "utf16")
+    taken, offsets = Ranges.of(analysis.spans), Offsets(text, "utf16")
 
     def row(span: Span, is_reported: bool) -> dict[str, Any]:
         start, end = offsets.to_unit(span.start, span.end)
-        floor = policy.floors.of(span.finding.entity_type, span.finding.recognizer)
-        scores = {"score": span.finding.score, "floor": floor, "reported": is_reported}
+        floor = policy.floors.of(canonical(span.entity_type), span.source)
+        scores = {"score": span.score, "floor": floor, "reported": is_reported}
         return {"type": span.entity_type, "start": start, "end": end, **scores}
 
-    rows = [row(span, True) for span in reported]
+    rows = [row(span, True) for span in analysis.spans]
     rows += [row(span, False) for span in candidates if not taken.overlaps(span.start, span.end)]
-    tables = [[c.verdict._asdict() for c in table.columns] for table in Document(text).tables]
+    tables = [[verdict._asdict() for verdict in table] for table in analysis.tables]
     return jsonify(spans=sorted(rows, key=lambda row: row["start"]), tables=tables)
 
 

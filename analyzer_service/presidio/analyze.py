@@ -9,9 +9,11 @@ from typing_extensions import TypedDict
 from analyzer_service.api.body import is_batch, json_body, read_texts
 from analyzer_service.api.offsets import Offsets
 from analyzer_service.api.options import ScanOptions
+from analyzer_service.api.policy import resolve_policy
 from analyzer_service.api.views import current_engine, current_telemetry, documented
-from analyzer_service.engine.analysis import Analysis
+from analyzer_service.engine.engine import Analysis
 from analyzer_service.settings import OffsetUnit
+from recognizers.base import explanation
 
 routes = Blueprint("analyzer", __name__)
 
@@ -41,13 +43,13 @@ def results(analysis: Analysis, unit: OffsetUnit, explain: bool) -> list[Result]
     offsets = Offsets(analysis.text, unit)
     return [
         Result(
-            analysis_explanation=vars(span.finding.explanation()) if explain else None,
+            analysis_explanation=vars(explanation(span)) if explain else None,
             entity_type=span.entity_type,
             start=start,
             end=end,
-            score=span.finding.score,
+            score=span.score,
         )
-        for span in sorted(analysis.spans, key=lambda span: -span.finding.score)
+        for span in sorted(analysis.spans, key=lambda span: -span.score)
         for start, end in [offsets.to_unit(span.start, span.end)]
     ]
 
@@ -62,7 +64,7 @@ def analyze() -> Response:
     unit = options.offsets or engine.settings.offsets
     replies = [
         results(analysis, unit, options.return_decision_process)
-        for analysis in engine.analyze(texts, engine.policy(options, telemetry), telemetry)
+        for analysis in engine.analyze(texts, resolve_policy(options, engine, telemetry), telemetry)
     ]
     return jsonify(replies if is_batch(body) else replies[0])
 

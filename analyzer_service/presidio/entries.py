@@ -9,9 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from analyzer_service.api.ad_hoc import RecognizerDefinition
 from analyzer_service.settings import Score
 from recognizers.base import Recognizer
+from recognizers.presidio import PresidioRecognizer
 from recognizers.rule import Rule
 from recognizers.rules import RULES
-from recognizers.stock import StockRecognizer
 from recognizers.user_regex import DEFAULT_FLAGS, BadRegexError
 
 
@@ -80,7 +80,7 @@ class Entry(BaseModel):
         if presidio_class is None:
             raise ValueError(f"{self.kind} is no recognizer that runs here")
         wrapped: EntityRecognizer = presidio_class()
-        return StockRecognizer(wrapped, self.name, self.context_words or wrapped.context)
+        return PresidioRecognizer(wrapped, self.name, self.context_words or wrapped.context)
 
 
 class RegistryFile(BaseModel):

@@ -11,7 +11,7 @@ from presidio_analyzer.input_validation import ConfigurationValidator
 from presidio_analyzer.nlp_engine import NerModelConfiguration
 from pydantic import ValidationError
 
-from analyzer_service.engine.language import language_code
+from analyzer_service.api.policy import language_code
 from analyzer_service.errors import ConfigurationError, first_fault
 from analyzer_service.settings import Settings
 from models.spacy_pipeline import SpacyPipeline

@@ -6,8 +6,8 @@ Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
 import re
 
 from recognizers.assignments import ASSIGNED, IS
-from recognizers.base import Rank
 from recognizers.rule import PROVEN, USUAL, Form, Rule
+from recognizers.spans import Rank
 
 _PREFIXES = {
     "OpenAI, Anthropic, OpenRouter": r"sk-",

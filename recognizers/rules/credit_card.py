@@ -7,9 +7,9 @@ import re
 
 from stdnum import luhn
 
-from recognizers.base import Rank
 from recognizers.boundaries import END, START
 from recognizers.rule import BARE, PLAUSIBLE, PROVEN, Form, Rule, digits
+from recognizers.spans import Rank
 
 # One number in ten passes Luhn, so prefix and length have to fit a network too.
 _ISSUED = re.compile(

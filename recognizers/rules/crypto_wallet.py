@@ -5,9 +5,9 @@ Specimen: 1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa
 
 from presidio_analyzer.predefined_recognizers import CryptoRecognizer
 
-from recognizers.base import Rank
 from recognizers.boundaries import END, START
 from recognizers.rule import PROVEN, USUAL, Form, Rule
+from recognizers.spans import Rank
 
 
 def _is_bitcoin(value: str) -> bool:

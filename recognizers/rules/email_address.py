@@ -3,9 +3,9 @@
 Specimen: jana.roth@example.de
 """
 
-from recognizers.base import Rank
 from recognizers.domains import has_known_suffix
 from recognizers.rule import PLAUSIBLE, PROVEN, Form, Rule
+from recognizers.spans import Rank
 
 # RFC 5322 also allows =, /, |, { and more, but in a prompt those separate a key from an address.
 _LOCAL = r"(?<!\w)\w(?>(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127})"

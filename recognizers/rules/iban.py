@@ -5,9 +5,9 @@ Specimen: DE89 3704 0044 0532 0130 00
 
 from stdnum import iban
 
-from recognizers.base import Rank
 from recognizers.boundaries import END, START
 from recognizers.rule import BARE, PROVEN, Form, Rule
+from recognizers.spans import Rank
 
 _SHORTEST = 15
 

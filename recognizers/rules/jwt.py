@@ -3,8 +3,8 @@
 Specimen: eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.
 """
 
-from recognizers.base import Rank
 from recognizers.rule import PROVEN, Form, Rule
+from recognizers.spans import Rank
 
 _PART = r"[\w-]"
 
@@ -13,6 +13,7 @@ class Jwt(Rule):
     NAME = "JwtRecognizer"
     ENTITY = "JWT"
     CLUE = "eyJ"
+    ANY_LENGTH = True
     FORMS = (
         Form(
             "compact",

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from models.entities import LOCATION, PERSON
-from recognizers.base import Finding, Reason, Recognizer, Scan
-from recognizers.tables.names import is_a_value
+from recognizers.base import Recognizer
+from recognizers.blocks import Block
+from recognizers.spans import NAME_TYPES, Reason, Span
 
 _REASON = Reason(0.95, "by its column's header")
 
 
 class NameColumns(Recognizer):
     NAME = "NameColumnRecognizer"
+    COLUMN_SCORE = _REASON.score
 
     def __init__(self, supported_language: str = "en") -> None:
-        super().__init__([PERSON, LOCATION], self.NAME, supported_language)
+        super().__init__(list(NAME_TYPES), self.NAME, supported_language)
 
-    def find(self, scan: Scan) -> Iterator[Finding]:
+    def find(self, block: Block) -> Iterator[Span]:
         for entity_type in self.supported_entities:
-            for start, end in scan.document.cells_masked_as(entity_type):
-                if is_a_value(scan.document.text[start:end]):
-                    yield Finding(entity_type, start, end, _REASON.score, self, _REASON)
+            for start, end in block.cells_masked_as(entity_type):
+                yield Span(entity_type, start, end, self, _REASON.score, _REASON)

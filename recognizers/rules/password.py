@@ -6,9 +6,9 @@ Specimens: Passwort: Sommer2024!, postgres://app:s3cret@db
 import re
 
 from recognizers.assignments import ASSIGNED, FOR_WHAT, IS
-from recognizers.base import Rank
 from recognizers.boundaries import BARRIER, WORD_START
 from recognizers.rule import USUAL, Form, Rule
+from recognizers.spans import Rank
 
 _WORDS = r"(?i:pass(?:wor[dt]|phrase|code|wd)|kennwort)"
 _LABEL = (

@@ -6,8 +6,8 @@ Specimen: -----BEGIN PRIVATE KEY----- and the lines of base64 below it
 import re
 from collections.abc import Iterator
 
-from recognizers.base import Rank
 from recognizers.rule import PROVEN, Form, Rule
+from recognizers.spans import Rank
 
 _KIND = r"(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?-----"
 _BASE64 = r"[A-Za-z0-9+/=]"
@@ -20,6 +20,7 @@ class PrivateKey(Rule):
     NAME = "PrivateKeyRecognizer"
     ENTITY = "PRIVATE_KEY"
     CLUE = "PRIVATE KEY"
+    ANY_LENGTH = True
     FORMS = (
         Form(
             "armoured",

@@ -7,10 +7,10 @@ Specimens: Lindenstraße 12a, 50674 Köln; 221 Baker Street, London NW1 6XE
 
 import re
 
-from models.entities import LOCATION
-from models.lexicon import Listed, bundled_lexicon
 from recognizers.boundaries import END, START
+from recognizers.lists import LARGE_TOWNS
 from recognizers.rule import Form, Rule
+from recognizers.spans import LOCATION
 
 ADDRESS = 0.95  # the floor for places can be 0.9
 PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
@@ -70,8 +70,7 @@ _YEAR_AND_TITLE = re.compile(
 
 def _ends_in_a_town(value: str) -> bool:
     """Not "25000 Euro"."""
-    town = re.findall(_WORD, value)[:2]
-    return bool((bundled_lexicon().look_up(town) & Listed.GERMAN_OR_LARGE_TOWN).any())
+    return any(word in LARGE_TOWNS for word in re.findall(_WORD, value)[:2])
 
 
 class StreetAddress(Rule):

@@ -1,6 +1,7 @@
-"""What kind of value a cell holds."""
+"""A cell of a table, and what kind of value it holds."""
 
 import re
+from typing import NamedTuple
 
 _CURRENCY = r"(?:[€$£¥]|EUR|USD|CHF|GBP)"
 _DIGITS = r"(?:\d{1,3}(?:[.,' ’]\d{3})+|\d+)(?:[.,](?:\d+|--?))?|[.,]\d+"
@@ -13,6 +14,15 @@ _PLAIN_NUMBER = re.compile(
 _DATE = re.compile(r"(?:\d\d?([./-])\d\d?\1\d\d(?:\d\d)?|\d{4}-\d\d-\d\d)(?:[ T][\d:.+Z-]+)?")
 _WORD = re.compile(r"[a-zäöü]{2}|[A-ZÄÖÜ]{4} ")
 _SHORTEST_ID = 7
+
+
+class Cell(NamedTuple):
+    """Where a cell's value stands, and what its column says of it."""
+
+    start: int
+    end: int
+    header: str
+    masked_as: str | None
 
 
 def is_plain_number(value: str) -> bool:

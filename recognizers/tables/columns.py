@@ -1,10 +1,8 @@
 """Decide for each column: mask every cell, keep its numbers from all recognizers, or scan it."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from operator import itemgetter
 from typing import NamedTuple
 
 from recognizers.german_ids import GERMAN_IDS, labelled_by
@@ -23,7 +21,7 @@ from recognizers.tables.layout import Table
 from recognizers.tables.rows import Row, cell, has_content, values, width
 
 _FEWEST_CELLS = 3  # from which the cells alone decide
-_MOST_HEADER_ROWS = 20
+MOST_HEADER_ROWS = 20
 _MOST_DIGITS_IN_A_HEADER = 8  # those of a date
 _SCANNED_TOPICS = {Topic.PERSONAL, Topic.POSTCODE}
 
@@ -63,30 +61,30 @@ class JudgedTable:
     labelled_cells: dict[int, Column]  # columns of one cell, by the start of their row
 
     @property
-    def all_columns(self) -> list[Column]:
-        return [*self.columns, *self.labelled_cells.values()]
+    def verdicts(self) -> list[Verdict]:
+        return [column.verdict for column in self.columns]
 
-    def header_above(self, position: int) -> str:
-        rows = self.layout.rows
-        row = rows[bisect_left(rows, position, key=itemgetter(0)) - 1]
-        index = bisect_left(row, position) - 1
-        if row[0] in self.labelled_cells and position < row[-1]:
-            return self.labelled_cells[row[0]].verdict.header
-        is_inside = position < row[-1] and index < len(self.columns)
-        return self.columns[index].verdict.header if is_inside else ""
+    def column_at(self, row: Row, index: int) -> Column | None:
+        if labelled := self.labelled_cells.get(row[0]):
+            return labelled if index == labelled.index else None
+        return self.columns[index] if index < len(self.columns) else None
 
 
-def judge(whole: Table) -> JudgedTable:
+def judge(whole: Table, carried: Sequence[Verdict] = ()) -> JudgedTable:
+    """A column that was masked in the table's earlier rows, by the `carried` verdicts, stays so."""
     table, text = whole, whole.text
     labelled = {column.rows[0][0]: column for column in _labelled_rows(table)}
     if labelled:
         table = Table(text, table.delimiter, [row for row in table.rows if row[0] not in labelled])
     count = table.header_count if table.rows else 0
-    header_rows = _without_titles([values(text, r) for r in table.rows[:count][:_MOST_HEADER_ROWS]])
+    header_rows = _without_titles([values(text, r) for r in table.rows[:count][:MOST_HEADER_ROWS]])
     all_headers = [header for row in header_rows for header in row if header]
 
     columns = []
     for index in range(table.width):
+        if index < len(carried) and carried[index].masked_as:
+            columns.append(Column(text, index, table.rows, carried[index]))
+            continue
         headers = [row[index] if index < len(row) else "" for row in header_rows]
         columns.append(_judged(table, index, headers, count, all_headers))
     return JudgedTable(whole, columns, labelled)

@@ -18,7 +18,7 @@ _COMMA_IN_A_NUMBER = re.compile(r"[^,]*\d,\d{1,3}(?!\d)[^,]*")
 _AS_IN_PROSE = re.compile(r".(?:\s|\Z)|(?<=\d),\d\d?(?: ?[€%]| \w|\.(?!\d))")  # or in an amount
 _SHORT_HEADER = re.compile(r"(?:[\w\"./-]++ ?){0,4}")
 _SENTENCE_ENDS = (".", "!", "?", ":")
-_LONGEST_PREAMBLE = 5  # rows
+LONGEST_PREAMBLE = 5  # rows
 _SAMPLE = 200  # rows that show what kind of lines these are
 
 
@@ -123,7 +123,7 @@ def _is_new_header(text: str, row: Row, above: list[Row]) -> bool:
     follows_blank_line = row[0] > previous[-1]
     if (
         not follows_blank_line
-        and len(above) > _LONGEST_PREAMBLE
+        and len(above) > LONGEST_PREAMBLE
         and _DIGIT.search(text, row[0] + 1, row[-1])
     ):
         return False

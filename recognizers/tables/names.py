@@ -1,12 +1,10 @@
 """Whether a column under a header such as "Name" or "Ort" really holds people or addresses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
-
-from models.entities import LOCATION, PERSON
-from models.lexicon import Listed, bundled_lexicon
+from recognizers.lists import COMMON_GIVEN_NAMES, COMMON_SURNAMES, TOWNS, WordList
+from recognizers.spans import LOCATION, PERSON
 from recognizers.tables.headers import ABOUT_PEOPLE, ABOUT_REGIONS, ABOUT_THINGS, Topic, topic_of
 
 SAMPLE = 200  # cells
@@ -55,14 +53,11 @@ def _most(pattern: re.Pattern[str], cells: Sequence[str], whole: bool = False) -
 
 def _are_people(cells: Sequence[str], about_people: bool, about_else: bool) -> bool:
     """In doubt they are. Names of rare origin are on no list, so a list alone never says no."""
-    lists = [bundled_lexicon().look_up(_WORD.findall(cell) or [cell]) for cell in cells]
+    words = [_WORD.findall(cell) or [cell] for cell in cells]
 
-    def share(listed: Listed, every_word: bool) -> float:
-        test = np.all if every_word else np.any
-        return sum(bool(test(flags & listed)) for flags in lists) / len(cells)
+    def share(word_list: WordList, test: Callable[[Iterable[bool]], bool]) -> float:
+        return sum(test(word in word_list for word in of_cell) for of_cell in words) / len(cells)
 
-    if share(Listed.COMMON_GIVEN_NAME, every_word=False) >= 0.4:
+    if share(COMMON_GIVEN_NAMES, any) >= 0.4 or share(COMMON_SURNAMES, all) >= 0.75:
         return True
-    if share(Listed.COMMON_SURNAME, every_word=True) >= 0.75 or about_people:
-        return True
-    return not about_else and share(Listed.TOWN, every_word=True) < 0.75
+    return about_people or (not about_else and share(TOWNS, all) < 0.75)

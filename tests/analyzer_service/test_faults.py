@@ -13,7 +13,7 @@ import pytest
 import requests
 
 from benchmarks.texts import Prose
-from tests.helpers import ROOT, eventually, free_port
+from tests.helpers import ROOT, SECONDS_PER_BLOCK, eventually, free_port
 
 MAIL, TAX_ID = "jana@example.de", "86095742719"
 SHORT = f"Frau Jana Roth hat die Steuer-ID {TAX_ID}."
@@ -28,6 +28,16 @@ def fail(*_):
 os.register_at_fork(after_in_child=lambda: setattr(Tagger, "probabilities", fail))
 main()
 """
+WITH_SLOW_MODEL = f"""
+import time
+from analyzer_service.cli import main
+from models.bundled import BundledModel
+
+find = BundledModel.find
+BundledModel.find = lambda *arguments: time.sleep({SECONDS_PER_BLOCK}) or find(*arguments)
+main()
+"""
+SLOWED = [sys.executable, "-c", WITH_SLOW_MODEL, "serve"]  # so that queues form on any machine
 
 
 def document(size):
@@ -47,11 +57,11 @@ def pool():
 @pytest.fixture
 def server(pool, start_server):
     """It stops before the pool does, which ends the requests that are still waiting."""
-    return start_server(PII_CORES="1", PII_MAX_QUEUE="3", PII_CACHE_BYTES="0")
+    return start_server(command=SLOWED, PII_CORES="1", PII_MAX_QUEUE="3", PII_CACHE_BYTES="0")
 
 
 def test_at_three_times_capacity_every_request_gets_what_it_asked_for(server, pool):
-    text = document(200_000)
+    text = document(100_000)
     modes = ["withhold", "rules_only", "fail"] * 3
     sent = [pool.submit(server.post, "/analyze", text=text, on_unscanned=mode) for mode in modes]
     eventually(lambda: server.queue() == 3)
@@ -83,8 +93,28 @@ def test_short_requests_are_served_while_5_mb_are_scanned(server, pool):
     assert not long.done()
 
 
+def test_a_short_request_takes_the_place_of_a_long_one_in_a_full_queue(server, pool):
+    text = document(5_000_000)
+    long = [pool.submit(server.post, "/analyze", text=text, timeout_ms=90_000) for _ in range(3)]
+    eventually(lambda: server.queue() == 3)
+    assert types(server.post("/analyze", text=SHORT)) == {"PERSON", "DE_TAX_ID"}
+    [displaced] = eventually(lambda: [future for future in long if future.done()])
+    assert displaced.result().headers["X-PII-Warning"] == "unscanned: overloaded"
+
+
+def test_the_work_for_a_client_that_hangs_up_is_stopped_and_counted(server):
+    body = json.dumps({"text": document(5_000_000), "timeout_ms": 90_000}).encode()
+    with server.connect() as client:
+        client.sendall(b"POST /analyze HTTP/1.1\r\nHost: a\r\n")
+        client.sendall(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        eventually(server.queue)
+    count = 'pii_requests_total{route="/analyze",status="499"} 1'
+    assert eventually(lambda: count in requests.get(f"{server.url}/metrics", timeout=60).text, 30)
+    assert server.queue() == 0
+
+
 def test_retries_of_a_document_too_large_for_its_budget_converge(start_server):
-    server, text = start_server(PII_CORES="1"), Prose("de").take(600_000)
+    server, text = start_server(command=SLOWED, PII_CORES="1"), Prose("de").take(60_000)
     body = {"text": text, "timeout_ms": 400, "on_unscanned": "fail"}
     assert server.post("/analyze", **body).json()["code"] == "too_large"
     retries = (server.post("/analyze", **body) for _ in range(300))
@@ -107,7 +137,7 @@ def test_with_the_model_failing(start_server):
 
 
 def test_sigterm_finishes_the_requests_in_flight(server, pool):
-    in_flight = pool.submit(server.post, "/analyze", text=document(500_000))
+    in_flight = pool.submit(server.post, "/analyze", text=document(100_000))
     eventually(server.queue)
     server.process.send_signal(signal.SIGTERM)
     assert "UNSCANNED" not in types(in_flight.result())
@@ -175,5 +205,5 @@ def test_the_load_script_reports_errors_and_withheld_text(start_server):
         return done.returncode, count, errors, withheld
 
     assert last_row(start_server().url) == (0, "20", "0", "0.0%")
-    assert last_row(start_server(PII_TIMEOUT_MS="1").url)[3] != "0.0%"
+    assert last_row(start_server(command=SLOWED, PII_TIMEOUT_MS="1").url)[3] != "0.0%"
     assert last_row(f"http://127.0.0.1:{free_port()}") == (1, "20", "20", "0.0%")

@@ -1,6 +1,7 @@
 import pytest
 
 from analyzer_service.api.options import ScanOptions
+from analyzer_service.api.policy import resolve_policy
 from analyzer_service.engine.telemetry import Telemetry
 
 NAME = "Bitte ruf Katharina Brandt an."
@@ -8,7 +9,7 @@ NAME = "Bitte ruf Katharina Brandt an."
 
 def floor(api, kind, **fields):
     engine = api.app.extensions["engine"]
-    policy = engine.policy(ScanOptions.read(fields, set()), Telemetry())
+    policy = resolve_policy(ScanOptions.read(fields, set()), engine, Telemetry())
     return policy.floors.of(kind, engine.registry.bundled_ner)
 
 

@@ -114,8 +114,9 @@ def test_a_copy_in_a_preserved_column_stays(api):
     ],
 )
 def test_columns_of_names(text, verdicts):
-    [table] = Document(text).tables
-    assert [column.verdict.masked_as for column in table.columns] == verdicts
+    document = Document(text)
+    list(document.blocks())
+    assert [[verdict.masked_as for verdict in table] for table in document.tables] == [verdicts]
 
 
 @given(

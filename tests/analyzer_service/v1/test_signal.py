@@ -1,6 +1,7 @@
 import pytest
 
-from analyzer_service.guards.windows import SIZE, tail_head_halves
+from analyzer_service.guards.signal import tail_head_halves
+from recognizers.blocks import LONGEST
 
 MAIL = "jana@example.de"
 FILLER = "Der Bericht fasst die Ergebnisse des Quartals zusammen und nennt offene Punkte. "
@@ -14,7 +15,7 @@ def ask(api, rule=None, **body):
 
 
 def long_text():
-    return "".join(f"{number}: {FILLER}" for number in range(60_000))
+    return "".join(f"{number}: {FILLER}" for number in range(3000))
 
 
 def test_the_reply(api):
@@ -63,14 +64,15 @@ def test_the_order_of_reading():
 
 @pytest.mark.parametrize("before_cut", [0, 1, 7, 15, 16])
 def test_a_value_at_a_cut_is_found_once(api, before_cut):
-    start = SIZE - before_cut
-    text = f"{(FILLER * 30)[: start - 1]} {MAIL} {FILLER * 30}"
+    start = LONGEST - before_cut
+    text = f"{'x' * (start - 1)}:{MAIL}:{'x' * 3000}"
     spans = ask(api, text=text, entities=["EMAIL_ADDRESS"])["spans"]
     assert [(span["start"], span["end"]) for span in spans] == [(start, start + len(MAIL))]
 
 
-def test_what_was_found_counts_whatever_was_left_unread(api):
-    answer = ask(api, {"on_unscanned": "no_match"}, text=long_text() + MAIL, timeout_ms=300)
+def test_what_was_found_counts_whatever_was_left_unread(api_with, slow_model):
+    api = api_with(slow_model)
+    answer = ask(api, {"on_unscanned": "no_match"}, text=long_text() + MAIL, timeout_ms=1000)
     assert (answer["match"], answer["reason"]) == (True, "found")
     assert answer["coverage"] < 1
 

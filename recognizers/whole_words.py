@@ -8,10 +8,16 @@ _INSIDE_A_WORD = re.compile(r"(?<=[^\W_])[^\W_]|(?<=\d)\.(?!0\b)\d|(?<=\d\.)\d")
 _FEW = 128  # so many searches for a word are quicker than splitting the text into words
 
 
+def folded(text: str) -> str:
+    """In lower case, with every character in its place."""
+    return text.replace("İ", "i").lower().replace("ς", "σ")
+
+
 class WholeWords:
     """A value is looked up by its first word, and then by beginnings that double in length."""
 
-    def __init__(self, values: Iterable[str] = ()) -> None:
+    def __init__(self, values: Iterable[str], inside: re.Pattern[str] = _INSIDE_A_WORD) -> None:
+        self._inside = inside  # matches where no value may start or end
         self._values: set[str] = set()
         self._first_words: set[str] = set()
         self._lengths: dict[str, list[int]] = {}  # of the values up to twice as long as the key
@@ -28,7 +34,7 @@ class WholeWords:
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         for start, word in self._candidates(text):
-            if not _INSIDE_A_WORD.match(text, start):
+            if not self._inside.match(text, start):
                 yield from self._starting_at(text, start, len(word))
 
     def _candidates(self, text: str) -> Iterator[tuple[int, str]]:
@@ -47,6 +53,6 @@ class WholeWords:
         while start + size <= len(text) and (key := text[start : start + size]) in self._lengths:
             for end in (start + length for length in self._lengths[key]):
                 is_value = end <= len(text) and text[start:end] in self._values
-                if is_value and not _INSIDE_A_WORD.match(text, end):
+                if is_value and not self._inside.match(text, end):
                     yield start, end
             size *= 2

@@ -1,0 +1,176 @@
+"""Resolve a request's options and the operator's settings into the engine's policy."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from analyzer_service.api.options import ScanOptions
+from analyzer_service.engine.engine import Engine
+from analyzer_service.engine.policy import AllowList, Floors, Policy, Selection
+from analyzer_service.engine.registry import Registry, canonical
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.errors import bad_request, too_large
+from analyzer_service.settings import MAX_TIMEOUT_MS, Settings
+from recognizers.base import Recognizer
+from recognizers.clean_text import clean
+from recognizers.german_ids import GERMAN_TYPES
+from recognizers.spans import NAME_TYPES
+from recognizers.user_regex import BadRegexError, compile_regex
+
+_LANGUAGE_CODES = {
+    **dict.fromkeys(("deu", "ger", "german", "deutsch", "gsw"), "de"),
+    **dict.fromkeys(("eng", "english"), "en"),
+    "": "auto",
+}
+
+
+def resolve_policy(options: ScanOptions, engine: Engine, telemetry: Telemetry) -> Policy:
+    settings, registry = engine.settings, engine.registry
+    language = language_code(settings.force_language or options.language or settings.language)
+    german = language in ("auto", "de")
+    mandate = options.mandate or settings.mandate
+    selection = _selection(options, language, settings, registry, telemetry)
+
+    floors = _floors(options, german, settings, registry)
+    german_floors = _floors(options, True, settings, registry)
+    if mandate:
+        ceiling = _floors(ScanOptions(), german, settings, registry) if settings.mandate else None
+        mandated = replace(floors, name_cap=settings.floor_german, ceiling=ceiling)
+        telemetry.floor_forced_by_mandate |= _is_higher_for_names(floors, mandated, selection)
+        floors = mandated
+    is_raised = _is_higher_for_names(floors, german_floors, selection)
+
+    on_unscanned = options.on_unscanned or settings.on_unscanned
+    if mandate and on_unscanned == "rules_only":
+        on_unscanned = "withhold"
+    telemetry.correlation_id = options.correlation_id
+    return Policy(
+        selection=selection,
+        german=german,
+        floors=floors,
+        german_floors=german_floors if is_raised else None,
+        allow_list=_allow_list(options, settings, telemetry),
+        context=(" ; ".join(options.context),) if options.context else (),
+        strict_tables=_strict_tables(options, settings),
+        mandate=mandate,
+        timeout_seconds=min(options.timeout_ms or settings.timeout_ms, MAX_TIMEOUT_MS) / 1000,
+        on_unscanned=on_unscanned,
+    )
+
+
+def language_code(language: str) -> str:
+    """`de_AT` and `German` both give `de`. It chooses floors and a back end, never the rules."""
+    code = re.split("[-_.@]", language.strip().lower())[0]
+    return _LANGUAGE_CODES.get(code, code)
+
+
+def _floors(options: ScanOptions, german: bool, settings: Settings, registry: Registry) -> Floors:
+    name_floor = settings.floor_german if german else settings.floor_other_language
+    replaces_floors = options.THRESHOLD_REPLACES_FLOORS or options.score_threshold is None
+    return Floors(
+        requested_by_type=_with_canonical(settings.entity_score_thresholds)
+        | _with_canonical(options.entity_score_thresholds),
+        requested=options.score_threshold if replaces_floors else None,
+        configured=registry.default_threshold,
+        by_type={
+            **dict.fromkeys(NAME_TYPES, name_floor),
+            "ORGANIZATION": settings.floor_organization,
+            "DATE_TIME": settings.floor_date_time,
+        },
+        otherwise=settings.floor_default if replaces_floors else options.score_threshold or 0,
+    )
+
+
+def _with_canonical(thresholds: Mapping[str, float]) -> dict[str, float]:
+    return {canonical(name): value for name, value in thresholds.items()} | dict(thresholds)
+
+
+def _is_higher_for_names(floors: Floors, other: Floors, selection: Selection) -> bool:
+    ner = selection.ner
+    return ner is not None and any(
+        floors.of(kind, ner) > other.of(kind, ner) for kind in NAME_TYPES if kind in selection.names
+    )
+
+
+def _strict_tables(options: ScanOptions, settings: Settings) -> bool:
+    if options.strict_tables is None or (settings.mandate and settings.strict_tables):
+        return settings.strict_tables
+    return options.strict_tables
+
+
+def _allow_list(options: ScanOptions, settings: Settings, telemetry: Telemetry) -> AllowList:
+    terms = [term for term in options.allow_list if term]
+    if terms and settings.mandate:
+        telemetry.warnings.add("allow_list: ignored under the mandate")
+        terms = []
+    if options.allow_list_match == "exact":
+        return AllowList(frozenset(map(clean, [*settings.allow_list, *terms])))
+
+    patterns = []
+    if len(terms) > settings.max_patterns:
+        telemetry.warnings.add("allow_list: too many regexes")
+    for term in terms[: settings.max_patterns]:
+        try:
+            patterns.append(compile_regex(term, options.regex_flags))
+        except BadRegexError:
+            telemetry.warnings.add("allow_list: malformed")
+    return AllowList(frozenset(map(clean, settings.allow_list)), patterns)
+
+
+def _selection(
+    options: ScanOptions,
+    language: str,
+    settings: Settings,
+    registry: Registry,
+    telemetry: Telemetry,
+) -> Selection:
+    user_rules = [*registry.user_rules, *_ad_hoc_rules(options, settings, telemetry)]
+    known = registry.types.union(*(rule.supported_entities for rule in user_rules))
+    asked = [name for name in options.entities if name in known or canonical(name) in known]
+    if len(asked) < len(options.entities):
+        telemetry.warnings.add("entities: unknown names")
+
+    names = _by_type(asked)
+    if asked and not settings.mandate:
+        wanted = {*asked, *names}
+        user_rules = [r for r in user_rules if not wanted.isdisjoint(r.supported_entities)]
+    else:
+        names = _by_type(settings.entities or registry.default_types) | names
+
+    # On by default, they stay out of a gateway's own list until somebody asks for them.
+    is_asked_for = settings.de_recognizers and "de_recognizers" in settings.model_fields_set
+    if options.de_recognizers or (is_asked_for and options.de_recognizers is None):
+        names = _by_type(GERMAN_TYPES) | names
+    elif not settings.de_recognizers or (options.de_recognizers is False and not settings.mandate):
+        names = {kind: name for kind, name in names.items() if kind not in GERMAN_TYPES}
+
+    mandate = options.mandate or settings.mandate
+    if mandate and not (registry.ner_enabled and names.keys() >= {*NAME_TYPES}):
+        telemetry.floor_forced_by_mandate = True
+        names = _by_type(NAME_TYPES) | names
+
+    ner = registry.ner_for(language)
+    reads_names = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
+    rules = registry.rules_for(names.keys())
+    return Selection(names, rules, user_rules, ner if reads_names else None)
+
+
+def _by_type(names: Iterable[str]) -> dict[str, str]:
+    return {canonical(name): name for name in names}
+
+
+def _ad_hoc_rules(
+    options: ScanOptions, settings: Settings, telemetry: Telemetry
+) -> list[Recognizer]:
+    definitions = options.ad_hoc_recognizers
+    if sum(len(d.patterns) + bool(d.deny_list) for d in definitions) > settings.max_patterns:
+        raise too_large(f"ad_hoc_recognizers may hold {settings.max_patterns} patterns at most")
+    if any(definition.has_unknown_fields for definition in definitions):
+        telemetry.warnings.add("ad_hoc_recognizers: unknown fields")
+    rules: list[Recognizer] = []
+    for index, definition in enumerate(definitions):
+        try:
+            rules.append(definition.build())
+        except BadRegexError as error:
+            raise bad_request(f"Invalid ad_hoc_recognizers: {index}: a regex {error}") from None
+    return rules
