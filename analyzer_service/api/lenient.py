@@ -5,7 +5,7 @@ Many gateways forward a prompt unmasked when the analyzer answers with an error.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, InstanceOf, ValidationError
 
@@ -17,7 +17,16 @@ MAX_ITEMS = 100_000
 class Safest:
     """What a malformed field means, where its default would mask less."""
 
-    value: object
+    value: object  # or a function of the malformed value
+
+
+def _texts_in(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [str(item) for item in items[:MAX_ITEMS] if type(item) in (str, int, float)]
+
+
+# Words that make a request mask more. A lone word, or a number, is taken for what was meant.
+MoreWords = Annotated[list[Text], Safest(_texts_in)]
 
 
 class Lenient(BaseModel):
@@ -55,4 +64,4 @@ class Lenient(BaseModel):
                 fields[name] = {key: item for key, item in value.items() if key not in entries}
             for note in cls.model_fields[name].metadata:
                 if isinstance(note, Safest):
-                    fields[name] = note.value
+                    fields[name] = note.value(value) if callable(note.value) else note.value

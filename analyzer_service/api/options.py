@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from analyzer_service.api.ad_hoc import AdHocRecognizers
-from analyzer_service.api.lenient import Lenient, Safest, Text
+from analyzer_service.api.lenient import Lenient, MoreWords, Safest, Text
 from analyzer_service.settings import Language, OnUnscanned
 
 Threshold = Annotated[float, Field(le=1, allow_inf_nan=False)]
@@ -24,7 +24,7 @@ class ScanOptions(Lenient):
     """Thresholds by type. They come before `score_threshold`."""
     mandate: Annotated[bool, Safest(True)] = False
     """Always scan people and places, at a threshold of at most 0.6."""
-    context: list[Text] = []
+    context: MoreWords = []
     """Words that count as standing near every value."""
     allow_list: list[Text] = []
     """Values that are not reported."""

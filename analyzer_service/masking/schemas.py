@@ -5,7 +5,7 @@ from typing import Annotated, Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from analyzer_service.api.lenient import Lenient, Safest, Text
+from analyzer_service.api.lenient import Lenient, MoreWords, Safest, Text
 from analyzer_service.errors import bad_request
 from analyzer_service.masking.content import V1Options, WithContent, WithVault
 from analyzer_service.masking.restore import RestoreMode
@@ -19,7 +19,7 @@ class ProtectOptions(V1Options):
     """`digest` gives `[PII-PERSON:3fa9c1:9b1d4f7a2c3e]`, `numbered` gives `<PERSON_1>`."""
     skip_system_messages: bool = False
     """Look for new values only in user turns and tool results."""
-    mask: list[Text] = []
+    mask: MoreWords = []
     """Words or phrases to mask as well."""
     unmask: list[Text] = []
     """Values to leave as they are, in this call."""

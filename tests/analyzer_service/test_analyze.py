@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -237,3 +238,31 @@ FIELDS = [
 @given(st.dictionaries(st.sampled_from(FIELDS), JSON))
 def test_no_optional_field_fails_a_request(api, fields):
     assert api.post("/analyze", text=MAIL, **fields).status_code == 200
+
+
+def test_the_german_ids_join_a_gateways_list_once_the_operator_asks_for_them(api, api_with):
+    text, asked = "Steuer-ID 86095742719", api_with(de_recognizers=True)
+    assert api.found(text, entities=["PERSON"]) == []
+    assert asked.found(text, entities=["PERSON"]) == [("DE_TAX_ID", "86095742719")]
+    assert asked.found(text, entities=["PERSON"], de_recognizers=False) == []
+
+
+def deny(terms, **fields):
+    definition = {"supported_entity": "X", "deny_list": terms, **fields}
+    return {"entities": ["X"], "ad_hoc_recognizers": [definition]}
+
+
+def test_a_deny_list_may_be_long(api):
+    names = [f"Kunde {number} GmbH" for number in range(50_000)]
+    assert (
+        api.marked("An kunde 49999 gmbh, Kunde 5", **deny(names))
+        == "An «kunde 49999 gmbh», Kunde 5"
+    )
+
+
+@given(st.lists(st.text("abÄ1 .+-", min_size=1, max_size=4), min_size=1), st.text("abäÄ1 .+-_"))
+def test_a_deny_list_covers_all_that_presidios_regex_matches(api, terms, text):
+    terms = [term for term in terms if term == term.strip()] or ["a"]
+    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, terms))})(?!\w)"
+    covered = {i for s in api.spans(text, **deny(terms)) for i in range(s["start"], s["end"])}
+    assert covered >= {i for m in re.finditer(pattern, text, re.I) for i in range(*m.span())}

@@ -1,7 +1,10 @@
 """`scan` and `evaluate`."""
 
 import json
+import os
+import re
 import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -87,3 +90,28 @@ def test_evaluate_names_a_bad_line(tmp_path, line):
     result = CliRunner().invoke(main, ["evaluate", "unused", str(tmp_path / "own.jsonl")])
     assert result.exit_code == 1
     assert "line 2: " in result.output
+
+
+def test_the_documented_imports_work_beside_a_users_own_models_module(tmp_path):
+    (tmp_path / "models.py").write_text("class Customer: ...")
+    page = (ROOT / "docs" / "recognizers.md").read_text()
+    imports = re.findall(r"^from recognizers\b.*", page, re.MULTILINE)
+    assert imports
+    script = "\n".join(
+        [*imports, "from recognizers.rules import RULES", "from models import Customer"]
+    )
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+
+
+def test_the_fast_mode_runs_the_first_stage_alone():
+    text = "Gestern hat Mark dem Koch in Essen von Rose erzählt, und Jana Roth hörte zu."
+
+    def scores(mode):
+        command = [*COMMAND, "scan", "--json", "--ner-mode", mode]
+        lines = subprocess.run(command, input=text, capture_output=True, text=True, cwd=ROOT).stdout
+        return {row["text"]: row["score"] for row in map(json.loads, lines.splitlines())}
+
+    fast = scores("fast")
+    assert "Jana Roth" in fast
+    assert fast != scores("cascade")

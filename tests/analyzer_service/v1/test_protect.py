@@ -158,3 +158,23 @@ def test_withheld_text_keeps_its_own_tokens(api):
 def test_a_malformed_body_is_refused(api, body):
     reply = api.post("/v1/protect", **body)
     assert (reply.status_code, reply.json["code"]) == (400, "invalid_request")
+
+
+@pytest.mark.parametrize("mask", ["Seeadler", ["Seeadler", None], [4711, "Seeadler"]])
+def test_a_malformed_mask_still_masks(chat, mask):
+    assert chat.masked("Projekt Seeadler", mask=mask, entities=["URL"]) == "Projekt <MANUAL_1>"
+    assert chat.headers["X-PII-Warning"] == "mask: malformed"
+
+
+def test_over_budget_the_question_is_kept_and_the_oldest_history_is_lost(api_with, slow_model):
+    history = [
+        {"role": ("user", "assistant")[number % 2], "content": f"Das ist Nachricht {number}."}
+        for number in range(100)
+    ]
+    document = {"type": "text", "text": "".join(f"Absatz {n}.\n" for n in range(1000))}
+    question = {"role": "user", "content": [document, {"type": "text", "text": "Was fehlt?"}]}
+    request = {"messages": [{"role": "system", "content": "Sei knapp."}, *history, question]}
+    reply = api_with(slow_model).post("/v1/protect", request=request, timeout_ms=3000).json
+    system, oldest, *_, newest, current = reply["request"]["messages"]
+    assert (system, newest, current) == (request["messages"][0], history[-1], question)
+    assert oldest["content"].startswith("[content withheld")
