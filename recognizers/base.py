@@ -9,8 +9,8 @@ from typing import NamedTuple
 from presidio_analyzer import AnalysisExplanation, LocalRecognizer, RecognizerResult
 from presidio_analyzer.nlp_engine import NlpArtifacts
 
-from recognizers.context import ContextRules, Labels
 from recognizers.document import Document
+from recognizers.labels import ContextRules, Labels
 from recognizers.user_regex import RegexBudget
 
 # A value that is labelled, or written in its usual form, has to clear the default floor of 0.7.

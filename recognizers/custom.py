@@ -7,7 +7,7 @@ import regex
 
 from recognizers.base import Finding, Reason, Recognizer, Scan
 from recognizers.clean_text import clean
-from recognizers.context import Labels
+from recognizers.labels import Labels
 from recognizers.user_regex import compile_regex
 
 

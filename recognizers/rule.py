@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from recognizers.base import Finding, Reason, Recognizer, Scan
 from recognizers.clues import around
-from recognizers.context import Labels
+from recognizers.labels import Labels
 
 # Scores. With a label, each of them clears the floor.
 PROVEN, USUAL, PLAUSIBLE, BARE = 1.0, 0.85, 0.4, 0.05

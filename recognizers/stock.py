@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from presidio_analyzer import EntityRecognizer
 
 from recognizers.base import CLEARS_FLOOR, Finding, Reason, Recognizer, Scan
-from recognizers.context import Labels
+from recognizers.labels import Labels
 
 _USUAL_FORM = 0.5  # stock's score for a pattern that it calls "medium"
 

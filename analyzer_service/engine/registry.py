@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from recognizers.base import Recognizer, Scan
-from recognizers.context import ContextRules
 from recognizers.document import Document
+from recognizers.labels import ContextRules
 from recognizers.ner import NerRecognizer
 
 ALIASES = {"ORG": "ORGANIZATION", "DE_STEUER_ID": "DE_TAX_ID"}

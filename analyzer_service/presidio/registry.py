@@ -14,7 +14,7 @@ from analyzer_service.presidio.files import blaming, load_pipelines, read_presid
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
 from recognizers.base import Recognizer
-from recognizers.context import ContextRules
+from recognizers.labels import ContextRules
 from recognizers.ner import NerRecognizer
 from recognizers.rules import RULES
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from recognizers.boundaries import END, START
-from recognizers.vocabulary import label_pattern
 
 SEPARATOR = r"[ ./-]"
 _SEPARATORS = re.compile(SEPARATOR)
@@ -19,17 +18,13 @@ def compact(value: str) -> str:
 @dataclass(frozen=True, eq=False)
 class GermanId:
     entity_type: str
-    recognizer_name: str  # stock's, so that a registry file can switch ours off
-    labels: Sequence[str]  # as `label_pattern` reads them
+    recognizer_name: str  # Presidio's, so that a registry file can switch ours off
+    labels: Sequence[str]  # in the notation of `recognizers.labels`
     labelled: str  # regex: the spellings that are masked after a label, valid or not
     unlabelled: str = "(?!)"  # regex: those that are masked anywhere, if they are valid
     in_a_column: str = "(?!)"  # regex: more of them, which only a column of their like proves
     is_valid: Callable[[str], bool] = bool  # takes the compact form
     length: int | None = None  # set if a labelled value is masked even with a typo
-
-    @cached_property
-    def label_pattern(self) -> str:
-        return label_pattern(self.labels)
 
     @cached_property
     def labelled_pattern(self) -> re.Pattern[str]:

@@ -5,8 +5,8 @@ Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
 
 import re
 
-from recognizers.assignments import ASSIGNED, IS
 from recognizers.base import Rank
+from recognizers.labels import ASSIGNED, IS, spellings
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 
 _PREFIXES = {
@@ -22,9 +22,11 @@ _PREFIXES = {
     "Vault, DigitalOcean, Shopify, Atlassian, Databricks": r"hvs\.|do[opr]_v1_|shpat_|ATATT|dapi",
 }
 _VENDOR = "|".join(_PREFIXES.values())
-_LABEL = (
-    r"(?i:(?:api|access|secret|private|account|client|auth|license|subscription)[ _-]?key"
-    r"|token|secret|(?:api|zugangs|zugriffs)[ _-]?schl(?:ü|ue)ssel|(?-i:_KEY(?<!PUBLIC_KEY)))"
+_LABEL = spellings(
+    "(api|access|secret|private|account|client|auth|license|subscription) key",
+    "(api|zugangs|zugriffs) schl(ü|ue)ssel",
+    "token|secret",
+    "(?-i:_KEY(?<!PUBLIC_KEY))",  # any other key in the environment
 )
 _ASSIGNED = rf"""(?:{ASSIGNED}\n?|{IS}|["'`]?[ >])["'`]?"""
 _VALUE = r"(?P<value>[A-Za-z0-9+][\w+/~-]{15,2000}+(?:\.[\w-]{6,2000}+){0,3}={0,2})(?![\w(\[])"

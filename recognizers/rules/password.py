@@ -5,12 +5,12 @@ Specimens: Passwort: Sommer2024!, postgres://app:s3cret@db
 
 import re
 
-from recognizers.assignments import ASSIGNED, FOR_WHAT, IS
 from recognizers.base import Rank
 from recognizers.boundaries import BARRIER, WORD_START
+from recognizers.labels import ASSIGNED, FOR_WHAT, IS, spellings
 from recognizers.rule import USUAL, Form, Rule
 
-_WORDS = r"(?i:pass(?:wor[dt]|phrase|code|wd)|kennwort)"
+_WORDS = spellings("pass(wor[dt]|phrase|code|wd)", "kennwort")
 _LABEL = (
     rf"(?:{_WORDS}(?:_(?:PROD|DEV|TEST|STAGING|\d))?|{WORD_START}(?i:pwd?)|_PASS"
     r"|(?:db|user|admin|smtp|mail)_pass)"

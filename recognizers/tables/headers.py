@@ -3,9 +3,8 @@
 import re
 from enum import Enum, auto
 
-from recognizers.boundaries import WORD_END, WORD_START
 from recognizers.german_ids import LABEL
-from recognizers.vocabulary import label_pattern
+from recognizers.labels import label_regex as _words
 
 _LONGEST, _MOST_WORDS = 80, 6
 _REMARK = re.compile(r" \(.*\)|[ .:*\d_]+$|^[ #*]+|^\W+\w+\W+(?<=\")")
@@ -20,12 +19,6 @@ class Topic(Enum):
     POSTCODE = auto()
     PERSONAL = auto()  # other personal data, which the rules find
     BUSINESS = auto()
-
-
-def _words(*labels: str) -> re.Pattern[str]:
-    """In a label, * stands for the rest of a compound."""
-    pattern = label_pattern(labels).replace("*", r"[^\W\d_]{0,30}")
-    return re.compile(f"{WORD_START}{pattern}{WORD_END}", re.IGNORECASE)
 
 
 _ROLES = (

@@ -1,4 +1,12 @@
-"""Context words: a label near a value makes it likelier. The cost per value is bounded."""
+"""Labels: the words that say what a value is, how they are spelt, and how far they reach.
+
+Context words, the labels of IDs and secrets, and column headers are all written in one notation.
+It is a regex for any case, whose groups capture nothing, with three signs of its own:
+
+    a space   a joint, or none           "api key"    API-Key, api_key, apiKey
+    #         a word for "number"        "Steuer #"   Steuernummer, Steuer-Nr, steuer_no
+    *         the rest of a compound     "*preis"     Preis, Einkaufspreis
+"""
 
 import re
 from collections.abc import Iterable
@@ -10,20 +18,54 @@ from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
 
 from recognizers.boundaries import BARRIER, WORD_END, WORD_START
 
+_SIGNS = str.maketrans(
+    {" ": r"[ ._-]{0,3}", "#": r"(?:nummer|nr|number|no)", "*": r"[^\W\d_]{0,30}"}
+)
+_CAPTURING_GROUP = re.compile(r"\((?!\?)")
+_NUMBER_OR_PLURAL = "( #)?(s|(?<=[er])n|(?<![no])e[ns]?)?"  # a "Person" is no "Perso"
+
+# A context word only raises a score, so any punctuation may join its parts.
+_CONTEXT_JOINT = r"[\W_]{0,2}"
+_CONTEXT_ENDING = "(s?(#|num|adresse)[ns]?|e?[ns])?"
+_SHORT_WORD = 4  # too short to be told from the end of another word
+
+# What stands between a label and its value in a sentence: " für den Router lautet jetzt: "
+FOR_WHAT = r"(?: (?:für|for|zum?|zur|von|to|of)(?: [^\s:]{1,30}){1,4}?)?"
+IS = rf"{FOR_WHAT} (?:is|ist|was|war|lautet)(?: (?:now|jetzt|nun))?:? "
+# And in code or Markdown: `"] = `, `: str = `, `:** `
+_LABEL_CLOSED = r"""["'`\]*]{0,2}"""
+_TYPE_HINT = r": ?[\w\[\]|]{3,20} ="
+ASSIGNED = rf"{_LABEL_CLOSED} {{0,16}}(?:{_TYPE_HINT}|:=|=>|[:=](?!=))\*{{0,8}}[ \t]{{0,8}}"
+LONGEST_LINK = 150  # the most characters that any of the three matches
+
 _STOP_WORDS = GERMAN_STOP_WORDS | ENGLISH_STOP_WORDS
 _WORD = re.compile(r"[^\W_]+")
 _CHARACTERS_PER_WORD = 24
 _LONG_NUMBER = re.compile(r"\d{4}")
 _ANOTHER_KEY = re.compile(
-    r""",\s*["'](?!(?:number|value|no|nr|id)\b)[\w-]+["'] ?:|=\S+[ ,;&]+[\w-]+="""
+    r""",\s*["'](?!(?:number|value|no|nr|id)\b)[\w-]+["'] ?:"""  # in JSON
+    r"|=\S+[ ,;&]+[\w-]+="  # in a query string or a log line
 )
-_SHORT_LABEL = 4
-_ENDING = r"(?:s?(?:nummer|nr|number|num|no|adresse)[ns]?|e?[ns])?"
+
+
+def spellings(*labels: str) -> str:
+    """A regex for every spelling of these labels, also inside a longer word."""
+    return f"(?i:{_CAPTURING_GROUP.sub('(?:', '|'.join(labels)).translate(_SIGNS)})"
+
+
+def label_pattern(*labels: str, ending: str = _NUMBER_OR_PLURAL) -> str:
+    """A regex for these labels, up to the end of a word. "Ausweis" is also "Ausweis-Nr"."""
+    return spellings(*labels) + spellings(ending) + WORD_END
+
+
+def label_regex(*labels: str) -> re.Pattern[str]:
+    """These labels as whole words."""
+    return re.compile(WORD_START + label_pattern(*labels))
 
 
 @dataclass(frozen=True)
 class ContextRules:
-    """Stock's `context_aware_enhancer` settings, with its defaults."""
+    """Presidio's `context_aware_enhancer` settings, with its defaults."""
 
     context_similarity_factor: float = 0.35
     min_score_with_context_similarity: float = 0.4
@@ -48,7 +90,7 @@ class Labels:
 
     @classmethod
     def as_written(cls, words: Iterable[str], rules: ContextRules) -> "Labels":
-        """A user's words, matched as stock does."""
+        """A user's words, matched as Presidio does."""
         edge = r"\b" if rules.context_matching_mode == "whole_word" else ""
         return cls(edge + re.escape(word) + edge for word in words if word.strip())
 
@@ -58,14 +100,15 @@ class Labels:
 
         "Kontostand" is no account, and "public" is no "lic".
         """
-        stems = "|".join(
-            (WORD_START if len(word) <= _SHORT_LABEL else "") + r"[\W_]{0,2}".join(parts)
+        stems = [
+            (WORD_START if len(word) <= _SHORT_WORD else "") + _CONTEXT_JOINT.join(parts)
             for word in words
             if (parts := _WORD.findall(word))
-        )
-        return cls([f"(?:{stems}){_ENDING}{WORD_END}"] if stems else [])
+        ]
+        return cls([label_pattern(*stems, ending=_CONTEXT_ENDING)] if stems else [])
 
     def among(self, words: Iterable[str]) -> str | None:
+        """The first label in these words, which came with the request or head a column."""
         return next((hit[0].lower() for word in words if (hit := self._pattern.search(word))), None)
 
     def near(self, text: str, start: int, end: int, rules: ContextRules) -> str | None:
