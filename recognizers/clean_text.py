@@ -36,7 +36,8 @@ _READINGS: list[tuple[str, _Reading]] = [
     (r"[\ud800-\udfff]", lambda _: "\ufffd"),
     (r"[^\W\d][\u0300-\u036f]+", lambda letter: unicodedata.normalize("NFC", letter[:4])[0]),
 ]
-# Most text has none of these characters, and one class is much quicker than all the readings.
+# Each reading needs a character outside plain Latin text and its punctuation, or one of % & \.
+# Most text has none, and one class is much quicker than all the readings.
 _SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
 _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")

@@ -1,26 +1,38 @@
-"""Most text holds no value. A quick regex finds the few stretches that are worth reading."""
+"""Most text holds no value. A clue is a quick regex that finds the stretches worth reading.
+
+A clue must never hide a value: tests/recognizers/test_shortcuts.py compares each with reading all.
+"""
 
 import re
 from collections.abc import Iterator
 
-_LONGEST_CLUE = 32
 _SPACE = re.compile(r"\s|\Z")
 
 
-def around(clue: re.Pattern[str], text: str, reach: int) -> Iterator[tuple[int, int]]:
-    """Disjoint stretches that take in `reach` characters on either side of every clue.
+def at_one_of(characters: str, regex: str) -> str:
+    """A clue for `regex`, which starts with one of the characters.
 
-    Each ends at a space, so that a regex never mistakes its end for the end of a word.
+    `re` skips quickly to the next character of a class, but tries other patterns everywhere.
+    """
+    return f"[{characters}](?<=(?=(?u:{regex})).)"
+
+
+def around(clue: re.Pattern[str], text: str, reach: int) -> Iterator[tuple[int, int]]:
+    """Disjoint stretches that take in `reach` characters on either side of where a clue starts.
+
+    They cut no word, so a value without spaces is read whole, however long it is.
     """
     start = end = position = 0
-    while found := clue.search(text, position):
-        if found.start() - reach > end:
+    while position < len(text) and (found := clue.search(text, position)):
+        left = max(end, found.start() - reach)
+        gap = max(text.rfind(" ", end, left), text.rfind("\n", end, left))
+        if gap > end:
             if end:
                 yield start, end
-            start = found.start() - reach
+            start = gap + 1
         # Twice as far as needed, so that the clues in between need no visit.
-        space = _SPACE.search(text, found.end() + 2 * reach)
+        space = _SPACE.search(text, found.start() + 1 + 2 * reach)
         end = space.start() if space else len(text)
-        position = max(found.end(), end - reach - _LONGEST_CLUE) if end < len(text) else end
+        position = end - reach if end < len(text) else end
     if end:
         yield start, end

@@ -29,7 +29,7 @@ class Form:
     score: float
     check: Callable[[str], object] | None = None
     may_overshoot: bool = False  # the regex can take in what follows, so try with fewer groups
-    clue: str = ""  # a quicker regex, without which a stretch of text is skipped
+    clue: str = ""  # a quicker regex that matches wherever this one does
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:

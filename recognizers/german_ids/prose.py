@@ -14,8 +14,9 @@ from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.german_ids.tax_number import TAX_NUMBER
 from recognizers.german_ids.vat_id import VAT_ID
 
-_LONGEST_GAP, _LONGEST_VALUE, _LONGEST_LABEL = 30, 40, 45
-# Every value holds one of these. Only the text around them is read.
+_LONGEST_GAP, _LONGEST_VALUE, _LONGEST_LABEL = 30, 50, 55
+_REACH = _LONGEST_LABEL + _LONGEST_GAP + 10  # the clue is in a value's first ten characters
+# Every value holds seven digits, or a digit at either end of five letters and digits.
 _CLUE = re.compile(r"\d(?:(?:[ ./-]{0,3}\d){6}|[0-9A-Za-z]{4}|(?<=[0-9A-Za-z]{5}))", re.ASCII)
 _GAP = re.compile(rf"[^\d\n{BARRIER}]*(?:\n[ \t]*)?")
 _DIRECT_GAP = re.compile(r"(?:[\W_]|ist|lautet|is)*", re.IGNORECASE)
@@ -35,7 +36,7 @@ class IdMatch(NamedTuple):
 
 def find_ids(text: str) -> Iterator[IdMatch]:
     """Disjoint matches. A label decides the type if the value has that identifier's shape."""
-    for start, end in around(_CLUE, text, _LONGEST_LABEL + _LONGEST_GAP + _LONGEST_VALUE):
+    for start, end in around(_CLUE, text, _REACH):
         labels = list(LABEL.finditer(text, start, end))
         candidates = chain(
             _after_labels(text, labels, _well_formed),

@@ -6,7 +6,8 @@ Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
 import re
 
 from recognizers.base import Rank
-from recognizers.labels import ASSIGNED, IS, spellings
+from recognizers.clues import at_one_of
+from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, spellings
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 
 _PREFIXES = {
@@ -29,7 +30,14 @@ _LABEL = spellings(
     "(?-i:_KEY(?<!PUBLIC_KEY))",  # any other key in the environment
 )
 _ASSIGNED = rf"""(?:{ASSIGNED}\n?|{IS}|["'`]?[ >])["'`]?"""
-_VALUE = r"(?P<value>[A-Za-z0-9+][\w+/~-]{15,2000}+(?:\.[\w-]{6,2000}+){0,3}={0,2})(?![\w(\[])"
+_VALUE = (
+    r"(?P<value>[A-Za-z0-9+][\w+/~-]{15,2000}+"
+    r"(?:\.[\w-]{6,2000}+){0,3}={0,2})"  # further parts, and base64's padding
+    r"(?![\w(\[])"  # no call or subscript
+)
+# A random value can look like anything, so the clues are the rarer letters of what precedes it.
+_IN_A_LABEL = r"(?i:key|(?<=to)ken|cret|chl(?:ü|ue)ssel)|[Bb]earer |Basic "
+_IN_A_PREFIX = r"[_.-][\w-]{16}|A(?:Iza|TATT|[KS]IA)|dapi"
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d+")
 
 
@@ -46,15 +54,15 @@ def _looks_random(value: str) -> bool:
 class ApiKey(Rule):
     NAME = "ApiKeyRecognizer"
     ENTITY = "API_KEY"
-    CLUE = r"[0-9A-Z](?<=[\w+/-]{8})[\w+/-]{4}"  # a capital or digit deep inside a word
-    REACH = 80
+    CLUE = at_one_of("kK\N{KELVIN SIGN}cCABbd_.-", f"{_IN_A_LABEL}|{_IN_A_PREFIX}")
+    REACH = LONGEST_LINK + 16
     FORMS = (
         Form("vendor", rf"(?a)(?<![^\W_])(?:{_VENDOR})[\w-]{{16,2000}}+", PROVEN, _looks_random),
         Form("AWS", r"(?<![^\W_])A[KS]IA[A-Z0-9]{16}(?![^\W_])", PROVEN),
         Form("labelled", f"{_LABEL}{_ASSIGNED}{_VALUE}", USUAL, _looks_random),
         Form(
             "with symbols",
-            rf"""(?i:secret(?:_key)?){ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
+            rf"""{spellings("secret( key)?")}{ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
             USUAL,
             _looks_random,
         ),

@@ -4,6 +4,7 @@ Specimens: 14.03.1987, 14. März 1987, March 14th, 1987, 1987-03-14T08:30:00Z
 """
 
 from recognizers.boundaries import END, START
+from recognizers.clues import at_one_of
 from recognizers.rule import Form, Rule
 
 DATE = 0.95  # the floor for dates is 0.9
@@ -18,7 +19,7 @@ _NAMES = (
     r"|de[cz](?:ember)?"
 )
 _NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
-_NAME_CLUE = rf"[JFMASONDjfmasond](?<![A-Za-z].)(?<=(?={_NAME}).)"
+_NAME_CLUE = at_one_of("JFMASONDjfmasondſ", rf"(?<![A-Za-z]){_NAME}")
 _NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
 _TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"
@@ -28,10 +29,10 @@ _END = rf"{END}(?!\.\d|/\d(?![\d.-]{{9}}))"
 _PREPOSITION = r"\b(?i:am|vom|bis|zum|den|dem|ab|seit|geb\.) "
 
 _NUMERIC = (
-    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}|{_DD}\.{_MM}\.\d\d"
-    rf"|(?:{_DAY}/{_MONTH}|{_MONTH}/{_DAY})/(?:{_YEAR}|\d\d)"
-    rf"|(?<!\d-)(?:{_DAY}-{_MONTH}|{_MONTH}-{_DAY})-{_YEAR}(?!-\d)"
-    rf"|{_YEAR}([./-]){_MONTH}\1{_DAY}(?:{_TIME})?"
+    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}|{_DD}\.{_MM}\.\d\d"  # 14.3.1987, 14.03.87
+    rf"|(?:{_DAY}/{_MONTH}|{_MONTH}/{_DAY})/(?:{_YEAR}|\d\d)"  # 3/14/87
+    rf"|(?<!\d-)(?:{_DAY}-{_MONTH}|{_MONTH}-{_DAY})-{_YEAR}(?!-\d)"  # 14-3-1987
+    rf"|{_YEAR}([./-]){_MONTH}\1{_DAY}(?:{_TIME})?"  # ISO 8601
 )
 _DAY_FIRST = (
     rf"{_DAY}(?:\. ?|{_ORDINAL} (?:of )?|[ -]?(?={_NAME}\.?,?[ -]?\d{{4}})|[ -]{_NO_VERB}){_NAME}"

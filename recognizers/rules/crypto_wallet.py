@@ -18,7 +18,7 @@ class CryptoWallet(Rule):
     NAME = "CryptoRecognizer"
     ENTITY = "CRYPTO"
     CLUE = r"[013][0-9A-Za-z]{25}"
-    REACH = 64
+    REACH = 1  # an address is one word
     FORMS = (
         Form("Bitcoin", rf"{START}(?:bc1|BC1|[13])[0-9A-Za-z]{{25,87}}{END}", PROVEN, _is_bitcoin),
         Form("Ethereum", rf"{START}0x(?!0{{16}})[0-9A-Fa-f]{{40}}{END}", USUAL),

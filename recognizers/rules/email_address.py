@@ -23,7 +23,7 @@ class EmailAddress(Rule):
     NAME = "EmailRecognizer"
     ENTITY = "EMAIL_ADDRESS"
     CLUE = "@"
-    REACH = 130
+    REACH = 1  # an address is one word
     FORMS = (
         Form("known suffix", _ADDRESS, PROVEN, _is_address, may_overshoot=True),
         Form("other suffix", rf"{_ADDRESS}(?!\w)", PLAUSIBLE),

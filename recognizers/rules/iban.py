@@ -10,6 +10,9 @@ from recognizers.boundaries import END, START
 from recognizers.rule import BARE, PROVEN, Form, Rule
 
 _SHORTEST = 15
+_COUNTRY = rf"{START}[A-Za-z]{{2}}"
+_GAP = r"(?: {1,2}|[.-]| ?\n)"
+_ACCOUNT = rf"(?:{_GAP}?[0-9A-Za-z]){{11,30}}"
 
 
 def _is_iban(value: str) -> bool:
@@ -19,11 +22,12 @@ def _is_iban(value: str) -> bool:
 class Iban(Rule):
     NAME = "IbanRecognizer"
     ENTITY = "IBAN_CODE"
-    CLUE = r"\d(?<=[A-Za-z ]\d)\d[ .-]{0,2}[0-9A-Za-z]{3}"
+    CLUE = rf"\d(?:(?<={_COUNTRY}\d)|(?<={_COUNTRY} \d))\d{_ACCOUNT}"
+    REACH = 96
     FORMS = (
         Form(
             "any grouping",
-            rf"{START}[A-Za-z]{{2}} ?\d\d(?:(?: {{1,2}}|[.-]| ?\n)?[0-9A-Za-z]){{11,30}}{END}",
+            rf"{_COUNTRY} ?\d\d{_ACCOUNT}{END}",
             PROVEN,
             _is_iban,
             may_overshoot=True,

@@ -1,7 +1,7 @@
 """Phone numbers: international, national with a leading 0, and North American.
 
-Regexes find the few candidates and `phonenumbers` judges them, in place of stock's eight passes
-over the whole text.
+Regexes find the few candidates and `phonenumbers` judges them, in place of Presidio's eight
+passes over the whole text.
 
 Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147
 """
@@ -14,9 +14,11 @@ from recognizers.boundaries import END, START
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule, digits
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
+# Not inside a date, a time, a decimal number or a sum, and not before a unit.
 _START = rf"(?=[\d(+]){START}(?:(?=\+)|(?<!\d[./:-]))(?<!\b0,)(?<![\d+]\+)(?<!\+)"
 _END = rf"{END}(?![.:]\d|,\d\d?(?![\d,])| ?[%€$])"
 _GAP = r"(?: ?[/–-] ?|[ .])"
+# After ten characters, an area code with five more digits starts the next number.
 _NO_NEW_NUMBER = r"(?!(?<=[\d /()-]{10})[ /]+0[1-9]\d{1,4}[ /-]{1,3}\d[\d ]{3}\d)"
 _MORE_GROUPS = rf"(?:{_NO_NEW_NUMBER}{_GAP}\d{{1,10}}+|[ -]?\(\d{{1,5}}\)[ -]?\d{{1,10}}+){{0,7}}"
 _NUMBER = rf"(?:\(\+?\d[\d ]{{0,7}}\){_GAP}?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
@@ -24,9 +26,11 @@ _AREA_CODE = r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\.|\(0 ?\d|0 \d\d "
 _NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
 
 _DATE_OR_TIMES = re.compile(
-    r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d"
-    r"|\d\d?[./](?:19|20)\d\d\b"
-    r"|(?!0\d\d)\d+\.\d+$|\d{1,3}(?:\.\d{3})+$|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"
+    r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d"  # a date
+    r"|\d\d?\.\d\d ?- ?\d\d?\.\d\d"  # 08.30-12.00
+    r"|\d\d?[./](?:19|20)\d\d\b"  # 03/2024
+    r"|(?!0\d\d)\d+\.\d+$|\d{1,3}(?:\.\d{3})+$"  # an amount
+    r"|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"  # 2019/2020
 )
 # After a whole number, these open the next one, a date or a time.
 _NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}[ /-]|0\d{9}|\d\d?\.\d)")
@@ -67,7 +71,8 @@ def _is_valid_somewhere(value: str) -> bool:
 class PhoneNumber(Rule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
-    CLUE = r"\d(?:[ ./()-]{0,3}\d){6}"
+    CLUE = r"\d(?:[ ./()–-]{0,11}+\d){6}"  # seven digits
+    REACH = 64
     FORMS = (
         Form(
             "international",

@@ -12,6 +12,7 @@ _BRACKETED = rf"\({_CHARACTER}{{0,200}}+\)|\[{_CHARACTER}{{0,50}}+\]"
 _PLAIN = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«».,;:!?*…]"
 _REST = rf"(?>(?:{_PLAIN}++|[.:!?*,]{{1,3}}(?={_PLAIN})|;(?=\w{{1,20}}=)|{_BRACKETED})+)"
 _PATH = rf"(?::\d{{2,5}})?(?:(?=/|\?\w){_REST})?"
+# Not in an e-mail address, a path, an import or an attribute; not called or assigned to.
 _HOST_START = r"(?<![\w@$/\\-])(?<![\w)\]]\.)(?<!import )(?<!package )(?<!self\.)(?!self\.|this\.)"
 _LABELS = r"(?:[^\W_][\w-]{0,62}+\.){1,8}"
 _HOST_END = r"(?![\w@(\[-]|\.\w| ?=[^>]| import\b)"
@@ -27,14 +28,14 @@ class Url(Rule):
     NAME = "UrlRecognizer"
     ENTITY = "URL"
     CLUE = r"[.:](?://|[^\s.\d][^\s.\d])"
-    REACH = 64
+    REACH = 16  # an address is one word
     FORMS = (
         Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}", USUAL, clue="://"),
         Form(
             "www",
             rf"(?<![\w@/-])(?i:www)\d?\.{_LABELS}[^\W\d_]{{2,24}}{_PATH}",
             USUAL,
-            clue="www|WWW|Www",
+            clue="[wW]{3}",
         ),
         Form(
             "common suffix",

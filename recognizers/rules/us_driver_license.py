@@ -7,6 +7,7 @@ from recognizers.boundaries import NUMBER_END, NUMBER_START
 from recognizers.rule import BARE, Form, Rule, digits
 
 _CODE = r"[A-Za-z]{0,2}\d[\dA-Za-z]{4,17}|[A-Za-z]?\d{2,4}(?:-\d{1,5}){2,4}"
+_NO_DATE = r"(?!\d{4}-\d\d-\d\d\b|\d\d-\d\d-\d{4}\b)"
 
 
 def _is_mostly_digits(value: str) -> bool:
@@ -16,11 +17,11 @@ def _is_mostly_digits(value: str) -> bool:
 class UsDriverLicense(Rule):
     NAME = "UsLicenseRecognizer"
     ENTITY = "US_DRIVER_LICENSE"
-    CLUE = r"\d\d\d-?\d\d"
+    CLUE = r"\d(?:[A-Za-z-]{0,3}\d){4}"  # five digits
     FORMS = (
         Form(
             "bare",
-            rf"{NUMBER_START}(?!\d{{4}}-\d\d-\d\d\b|\d\d-\d\d-\d{{4}}\b)(?:{_CODE}){NUMBER_END}",
+            rf"{NUMBER_START}{_NO_DATE}(?:{_CODE}){NUMBER_END}",
             BARE,
             _is_mostly_digits,
         ),

@@ -1,0 +1,194 @@
+"""Every shortcut gives the result of the long way, which is to read all of the text."""
+
+import copy
+import dataclasses
+import itertools
+import os
+import random
+import re
+import string
+
+import pytest
+from stdnum import iban, luhn
+
+from recognizers import clean_text
+from recognizers.clues import around
+from recognizers.german_ids import GERMAN_IDS, prose
+from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, label_pattern
+from recognizers.rule import Rule
+from recognizers.rules import RULES
+from recognizers.rules.api_key import ApiKey
+from tests.recognizers.generated_ids import GENERATORS
+from tests.recognizers.regex_samples import sample
+
+SAMPLES = int(os.environ.get("SHORTCUT_SAMPLES", 100))  # of each form
+FILLER = "und so weiter " * 50  # it holds no clue, and is longer than any reach
+BEFORE = (" ", " ", " ", "\n", " (", ' "', " x_", " x=")
+AFTER = (" ", " ", "\n", "\n", ". ", ", ", ") ", '" ', " an ")
+DJANGO_CHARACTERS = string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)"
+
+BY_NAME = {name: rule for name, make in RULES.items() if isinstance(rule := make(), Rule)}
+FORMS = [
+    pytest.param(rule, form, id=f"{name}, {form.name}")
+    for name, rule in BY_NAME.items()
+    for form in rule.FORMS
+]
+
+
+def in_filler(phrase, reach):
+    """So far from the text's ends that a stretch does not take them in."""
+    filler = "und so weiter " * (reach // 7 + 2)
+    return filler + phrase + filler
+
+
+def punctuated(value, rng):
+    return rng.choice(BEFORE) + value + rng.choice(AFTER)
+
+
+def spans(form, text):
+    return list(dataclasses.replace(form, clue="").spans(text, 0, len(text)))
+
+
+def phrases_matched_by(form):
+    rng = random.Random(form.name)
+    phrases = (punctuated(sample(form.regex, rng), rng) for _ in range(10 * SAMPLES))
+    return list(itertools.islice((phrase for phrase in phrases if spans(form, phrase)), SAMPLES))
+
+
+@pytest.mark.parametrize(("rule", "form"), FORMS)
+def test_clues_hide_nothing_that_a_form_matches(rule, form):
+    phrases = phrases_matched_by(form)
+    if not phrases:  # chance does not meet its check, so its regex alone has to do
+        form = dataclasses.replace(form, check=None)
+        phrases = phrases_matched_by(form)
+    assert phrases
+    for phrase in phrases:
+        text = in_filler(phrase, rule.REACH)
+        found = [span for stretch in rule._stretches(text) for span in form.spans(text, *stretch)]
+        assert found == spans(form, text), phrase
+
+
+def grouped(value, rng, gaps):
+    size, gap = rng.randint(1, 5), rng.choice(gaps)
+    return gap.join(value[start : start + size] for start in range(0, len(value), size))
+
+
+def digits(rng, count):
+    return "".join(rng.choices(string.digits, k=count))
+
+
+def an_iban(rng):
+    account = digits(rng, 18)
+    value = f"DE{iban.calc_check_digits(f'DE00{account}')}"
+    return value + rng.choice(["", " ", "\n"]) + grouped(account, rng, ["", " ", "  ", "-", "."])
+
+
+def a_card(rng):
+    number = "4" + digits(rng, 14)
+    return rng.choice(["", " ", "-", " - "]).join(
+        re.findall("....", number + luhn.calc_check_digit(number))
+    )
+
+
+def a_phone_number(rng):
+    area = rng.choice(["+49 30", "(030)", "030", "0171"]) + rng.choice([" ", " / ", " – ", " - "])
+    return area + grouped("3" + digits(rng, 6), rng, [" ", " – "])
+
+
+def a_passphrase(rng):
+    label = rng.choice(["PassCode", "KennWort", "password", "DB_PASS"])
+    return f'{label}: "{" ".join(rng.choices(["horse", "staple", "x7"], k=rng.randint(2, 55)))}"'
+
+
+def an_address(rng):
+    street = rng.choice(["Berliner STRASSE", "Lindenstr.", "Karl-Marx-ALLEE", "P O Box"])
+    return f"{street} {rng.randint(1, 200)}"
+
+
+def a_django_key(rng):
+    return rng.choice(["", "django-insecure-"]) + "".join(rng.choices(DJANGO_CHARACTERS, k=50))
+
+
+REALISTIC = {
+    "IbanRecognizer": an_iban,
+    "CreditCardRecognizer": a_card,
+    "PhoneRecognizer": a_phone_number,
+    "PasswordRecognizer": a_passphrase,
+    "AddressRecognizer": an_address,
+    "ApiKeyRecognizer": lambda rng: f"SECRET_KEY = '{a_django_key(rng)}'",
+    "UsLicenseRecognizer": lambda rng: f"license {digits(rng, 2)}ABC{digits(rng, 3)}",
+}
+
+
+def findings(rule, text):
+    return sorted((found.start, found.end, found.score) for found in rule.analyze(text, []))
+
+
+@pytest.mark.parametrize("name", REALISTIC)
+def test_clues_hide_no_realistic_value(name):
+    rng, rule = random.Random(name), BY_NAME[name]
+    long_way = copy.copy(rule)
+    long_way.FORMS = [dataclasses.replace(form, clue="") for form in rule.FORMS]
+    long_way._stretches = lambda text: [(0, len(text))]
+    for _ in range(30):
+        # Values at every distance, so that their stretches are apart, touch and overlap.
+        values = (REALISTIC[name](rng) for _ in range(3))
+        text = "".join(f"{FILLER[: rng.randrange(len(FILLER))]} {value}, " for value in values)
+        assert findings(rule, text) == findings(long_way, text) != []
+
+
+@pytest.mark.parametrize(
+    "line", ["SECRET_KEY = '{}'", 'DJANGO_SECRET_KEY="{}"', '"secret_key": "{}"']
+)
+def test_django_secret_keys_are_masked_whole(line):
+    rng, rule = random.Random(line), ApiKey()
+    for _ in range(200):
+        key = a_django_key(rng)
+        text = f"DEBUG = True\n{line.format(key)}\nALLOWED_HOSTS = []"
+        assert key in [text[start:end] for start, end, _ in findings(rule, text)]
+
+
+@pytest.mark.parametrize("kind", GERMAN_IDS, ids=lambda kind: kind.entity_type)
+def test_clue_hides_no_german_id(kind, monkeypatch):
+    rng, texts = random.Random(kind.entity_type), []
+    for _ in range(SAMPLES):
+        label = sample(label_pattern(*kind.labels), rng) + " " * rng.choice([1, 30])
+        written = sample(f"(?i:{kind.labelled})", rng)
+        valid = GENERATORS.get(kind.entity_type, GENERATORS["DE_TAX_ID"])(rng)
+        place = rng.randrange(len(valid))
+        mistyped = valid[:place] + rng.choice(["", "O", "77"]) + valid[place + 1 :]
+        value = rng.choice([label + written, label + written, label + mistyped, valid])
+        texts.append(in_filler(punctuated(value, rng), 140))
+    found = [set(prose.find_ids(text)) for text in texts]
+    monkeypatch.setattr(prose, "around", lambda clue, text, reach: [(0, len(text))])
+    monkeypatch.setattr(prose, "_LONGEST_VALUE", len(FILLER))
+    assert found == [set(prose.find_ids(text)) for text in texts]
+    assert sum(map(bool, found)) > SAMPLES / 4
+
+
+def test_stretches_take_in_the_reach_of_every_clue_and_cut_no_word():
+    rng = random.Random(0)
+    for _ in range(500):
+        text, reach = "".join(rng.choices("a \n@", [40, 8, 1, 1], k=200)), rng.randint(1, 20)
+        stretches = list(around(re.compile("@"), text, reach))
+        assert all(end < start for (_, end), (start, _) in itertools.pairwise(stretches))
+        for start, end in stretches:
+            assert (text[start - 1 : start] + text[end : end + 1]).strip() == ""
+        for clue in re.finditer("@", text):
+            left, right = max(0, clue.start() - reach), min(len(text), clue.end() + reach)
+            assert any(start <= left and right <= end for start, end in stretches)
+
+
+@pytest.mark.parametrize("link", [IS, ASSIGNED])
+def test_no_link_between_label_and_value_is_longer_than_stated(link):
+    assert re._parser.parse(link).getwidth()[1] <= LONGEST_LINK
+
+
+def test_text_is_cleaned_as_if_every_character_were_suspect(monkeypatch):
+    rng = random.Random(0)
+    texts = [f"a1{chr(code)}2" for code in range(0x3100)]
+    texts += [f"C:{sample(regex, rng)}1" for regex, _ in clean_text._READINGS for _ in range(50)]
+    cleaned = list(map(clean_text.clean, texts))
+    monkeypatch.setattr(clean_text, "_SUSPECT", re.compile(""))
+    monkeypatch.setattr(clean_text, "_UNCLEAN", re.compile(clean_text._ANY_READING))
+    assert cleaned == list(map(clean_text.clean, texts)) != texts
