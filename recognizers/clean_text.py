@@ -16,10 +16,10 @@ from urllib.parse import unquote
 
 _Reading = Callable[[str], str]
 
-# What to look for, and how to read it: unchanged, as one character, or as none.
+# What to look for, and how to read it: at the same length, as one character, or as none.
 _READINGS: list[tuple[str, _Reading]] = [
     # A Windows path, in which \n is no escape. In JSON its own backslashes are doubled.
-    (r'\\(?<=\b[C-H]:\\)(?:\\(?:[^\s"\\]|\\\\)*|[^\s"]*)', str),
+    (r'\\(?<=\b[C-H]:\\)(?:\\(?:[^\s"\\]|\\\\)*|[^\s"]*)', lambda path: _ascii_digits(path)),
     (r"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)\[[\d;]{0,16}m", lambda _: ""),  # a terminal's colours
     (r"\\r\\n|\r\n?|[\x0b\x0c\x85\u2028\u2029]", lambda _: "\n"),
     # JSON inside JSON doubles the backslashes.
@@ -30,7 +30,7 @@ _READINGS: list[tuple[str, _Reading]] = [
     (r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", lambda _: ""),
     (r"[\u2010-\u2012\u2212]|\u2013(?<=\d.)(?=\d)", lambda _: "-"),
     (r"[\uff01-\uff5e]", lambda full_width: unicodedata.normalize("NFKC", full_width)),
-    (r"[^\D0-9]", lambda digit: str(int(digit))),
+    (r"[^\D0-9]", lambda digit: _ascii_digits(digit)),
     # A byte that is no UTF-8 is most often a Latin-1 letter, and must not cut a name in two.
     (r"[\udcc0-\udcff]", lambda byte: chr(ord(byte) - 0xDC00)),
     (r"[\ud800-\udfff]", lambda _: "\ufffd"),
@@ -101,6 +101,10 @@ class CleanText:
 
 def clean(text: str) -> str:
     return CleanText(text).text
+
+
+def _ascii_digits(text: str) -> str:
+    return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
 
 
 def _unescape_json(escape: str) -> str:

@@ -35,9 +35,11 @@ _VALUE = (
     r"(?:\.[\w-]{6,2000}+){0,3}={0,2})"  # further parts, and base64's padding
     r"(?![\w(\[])"  # no call or subscript
 )
+_SECRET_KEY = spellings("secret( key)?")
+_DJANGO = r"[a-z0-9!@#$%^&*()_=+-]{50}"  # what its get_random_secret_key() gives
 # A random value can look like anything, so the clues are the rarer letters of what precedes it.
 _IN_A_LABEL = r"(?i:key|(?<=to)ken|cret|chl(?:ü|ue)ssel)|[Bb]earer |Basic "
-_IN_A_PREFIX = r"[_.-][\w-]{16}|A(?:Iza|TATT|[KS]IA)|dapi"
+_IN_A_PREFIX = r"[_.-][\w-]{16}|A(?:Iza|TATT|[KS]IA)|d(?:api|jango-)"
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d+")
 
 
@@ -59,10 +61,17 @@ class ApiKey(Rule):
     FORMS = (
         Form("vendor", rf"(?a)(?<![^\W_])(?:{_VENDOR})[\w-]{{16,2000}}+", PROVEN, _looks_random),
         Form("AWS", r"(?<![^\W_])A[KS]IA[A-Z0-9]{16}(?![^\W_])", PROVEN),
+        Form("Django", f"django-insecure-{_DJANGO}", PROVEN),
         Form("labelled", f"{_LABEL}{_ASSIGNED}{_VALUE}", USUAL, _looks_random),
         Form(
             "with symbols",
-            rf"""{spellings("secret( key)?")}{ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
+            rf"""{_SECRET_KEY}{ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
+            USUAL,
+            _looks_random,
+        ),
+        Form(
+            "Django, unquoted",
+            rf"{_SECRET_KEY}(?:{ASSIGNED}|=)(?P<value>{_DJANGO})(?![^\s\"'`,;.])",
             USUAL,
             _looks_random,
         ),

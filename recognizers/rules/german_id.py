@@ -12,7 +12,7 @@ from recognizers.rules.iban import Iban
 _IN_COLUMN = Reason(PROVEN, "by its column")
 _VALID = Reason(PROVEN, "by its check digit", validated=True)
 _LABELLED = Reason(USUAL, "by its label")
-_LONGEST_IBAN = 60
+_LONGEST_IBAN = Iban.REACH
 
 
 class GermanIdRecognizer(Recognizer):

@@ -27,10 +27,10 @@ _NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]|[2-9]\d\d([.-])\d
 
 _DATE_OR_TIMES = re.compile(
     r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d"  # a date
-    r"|\d\d?\.\d\d ?- ?\d\d?\.\d\d"  # 08.30-12.00
+    r"|\d\d?\.\d\d ?[–-] ?\d\d?\.\d\d"  # 08.30-12.00
     r"|\d\d?[./](?:19|20)\d\d\b"  # 03/2024
     r"|(?!0\d\d)\d+\.\d+$|\d{1,3}(?:\.\d{3})+$"  # an amount
-    r"|(?:19|20)\d\d ?[/-] ?(?:19|20)\d\d$"  # 2019/2020
+    r"|(?:19|20)\d\d ?[/–-] ?(?:19|20)\d\d$"  # 2019/2020
 )
 # After a whole number, these open the next one, a date or a time.
 _NEXT_VALUE = re.compile(r"[ /]+(?:0[1-9]\d{1,4}[ /-]|0\d{9}|\d\d?\.\d)")

@@ -1,6 +1,7 @@
 """Random texts that a regex is likely to match, with each repetition often at its limits.
 
-Lookarounds are ignored, so the caller sees whether a sample matches.
+A lookahead is now and then written out, and other conditions are ignored. So the caller sees
+whether a sample matches.
 """
 
 import functools
@@ -48,6 +49,7 @@ class _Writer:
         self.rng, self.groups = rng, {}
         self.share_of_longest = rng.choice([0, 0, 0, 0.2, 0.6, 0.95])
         self.share_in_other_case = rng.choice([0, 0.3, 1])
+        self.share_of_lookaheads = rng.choice([0, 0.5])
 
     def write(self, nodes, any_case):
         return "".join(self._node(kind, value, any_case) for kind, value in nodes)
@@ -79,6 +81,8 @@ class _Writer:
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
                 least, most, nodes = value
                 return "".join(self.write(nodes, any_case) for _ in range(self._count(least, most)))
+            case "ASSERT" if value[0] > 0 and self.rng.random() < self.share_of_lookaheads:
+                return self.write(value[1], any_case)
             case "AT" | "ASSERT" | "ASSERT_NOT" | "FAILURE":
                 return ""
         raise NotImplementedError(kind)

@@ -22,7 +22,7 @@ from tests.recognizers.generated_ids import GENERATORS
 from tests.recognizers.regex_samples import sample
 
 SAMPLES = int(os.environ.get("SHORTCUT_SAMPLES", 100))  # of each form
-FILLER = "und so weiter " * 50  # it holds no clue, and is longer than any reach
+FILLER = "und so weiter " * 50  # it holds no clue
 BEFORE = (" ", " ", " ", "\n", " (", ' "', " x_", " x=")
 AFTER = (" ", " ", "\n", "\n", ". ", ", ", ") ", '" ', " an ")
 DJANGO_CHARACTERS = string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)"
@@ -62,8 +62,11 @@ def test_clues_hide_nothing_that_a_form_matches(rule, form):
         form = dataclasses.replace(form, check=None)
         phrases = phrases_matched_by(form)
     assert phrases
+    rng = random.Random(form.name)
     for phrase in phrases:
-        text = in_filler(phrase, rule.REACH)
+        # Twice, so that the second often lies at the end of the first one's stretch.
+        gap = ("und " * rule.REACH)[: rng.randint(0, 2 * rule.REACH)]
+        text = in_filler(phrase + gap + phrase, rule.REACH)
         found = [span for stretch in rule._stretches(text) for span in form.spans(text, *stretch)]
         assert found == spans(form, text), phrase
 
@@ -138,7 +141,14 @@ def test_clues_hide_no_realistic_value(name):
 
 
 @pytest.mark.parametrize(
-    "line", ["SECRET_KEY = '{}'", 'DJANGO_SECRET_KEY="{}"', '"secret_key": "{}"']
+    "line",
+    [
+        "SECRET_KEY = '{}'",
+        'DJANGO_SECRET_KEY="{}"',
+        '"secret_key": "{}"',
+        "SECRET_KEY={}",
+        "  SECRET_KEY: {}",
+    ],
 )
 def test_django_secret_keys_are_masked_whole(line):
     rng, rule = random.Random(line), ApiKey()
@@ -146,6 +156,12 @@ def test_django_secret_keys_are_masked_whole(line):
         key = a_django_key(rng)
         text = f"DEBUG = True\n{line.format(key)}\nALLOWED_HOSTS = []"
         assert key in [text[start:end] for start, end, _ in findings(rule, text)]
+
+
+def test_djangos_prefix_needs_no_label():
+    key = "django-insecure-" + "".join(random.Random(0).choices(DJANGO_CHARACTERS, k=50))
+    text = f"{FILLER}env(name, default='{key}')"
+    assert [text[start:end] for start, end, _ in findings(ApiKey(), text)] == [key]
 
 
 @pytest.mark.parametrize("kind", GERMAN_IDS, ids=lambda kind: kind.entity_type)
@@ -192,3 +208,10 @@ def test_text_is_cleaned_as_if_every_character_were_suspect(monkeypatch):
     monkeypatch.setattr(clean_text, "_SUSPECT", re.compile(""))
     monkeypatch.setattr(clean_text, "_UNCLEAN", re.compile(clean_text._ANY_READING))
     assert cleaned == list(map(clean_text.clean, texts)) != texts
+
+
+def test_clean_text_has_no_digit_that_clues_cannot_see():
+    others = re.findall(r"[^\D0-9]", "".join(map(chr, range(0x20000))))
+    for written in ("{}", "C:\\Ablage\\{}.txt"):
+        for digit in others:
+            assert clean_text.clean(written.format(digit)) == written.format(int(digit))
