@@ -36,7 +36,7 @@ _VALUE = (
     r"(?![\w(\[])"  # no call or subscript
 )
 _SECRET_KEY = spellings("secret( key)?")
-_DJANGO = r"[a-z0-9!@#$%^&*()_=+-]{50}"  # what its get_random_secret_key() gives
+_DJANGO = r"[a-z0-9!@#$%^&*()_=+-]{44,50}"  # 50, but a chance "%40" is read as one character
 # A random value can look like anything, so the clues are the rarer letters of what precedes it.
 _IN_A_LABEL = r"(?i:key|(?<=to)ken|cret|chl(?:ü|ue)ssel)|[Bb]earer |Basic "
 _IN_A_PREFIX = r"[_.-][\w-]{16}|A(?:Iza|TATT|[KS]IA)|d(?:api|jango-)"
@@ -71,7 +71,7 @@ class ApiKey(Rule):
         ),
         Form(
             "Django, unquoted",
-            rf"{_SECRET_KEY}(?:{ASSIGNED}|=)(?P<value>{_DJANGO})(?![^\s\"'`,;.])",
+            rf"{_SECRET_KEY}(?:=|: | = )(?P<value>{_DJANGO})(?![^\s\"'`,;.])",
             USUAL,
             _looks_random,
         ),

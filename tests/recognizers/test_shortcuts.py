@@ -152,8 +152,8 @@ def test_clues_hide_no_realistic_value(name):
 )
 def test_django_secret_keys_are_masked_whole(line):
     rng, rule = random.Random(line), ApiKey()
-    for _ in range(200):
-        key = a_django_key(rng)
+    for start in ["", "*", "=", "%40"] * 50:
+        key = start + a_django_key(rng)[-50 + len(start) :] if start else a_django_key(rng)
         text = f"DEBUG = True\n{line.format(key)}\nALLOWED_HOSTS = []"
         assert key in [text[start:end] for start, end, _ in findings(rule, text)]
 
