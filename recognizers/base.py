@@ -9,8 +9,8 @@ from presidio_analyzer import AnalysisExplanation, LocalRecognizer, RecognizerRe
 from presidio_analyzer.nlp_engine import NlpArtifacts
 
 from recognizers.blocks import Block
-from recognizers.context import ContextRules, Labels
 from recognizers.document import Document
+from recognizers.labels import ContextRules, Labels
 from recognizers.spans import Source, Span
 from recognizers.user_regex import RegexBudget
 

@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 from zlib import crc32
 
-from recognizers.context import ContextRules
+from recognizers.labels import ContextRules
 from recognizers.spans import Span
 from recognizers.tables.cells import Cell
 

@@ -10,8 +10,8 @@ import regex
 
 from recognizers.base import Recognizer
 from recognizers.clean_text import clean
-from recognizers.context import ContextRules, Labels
 from recognizers.document import Document
+from recognizers.labels import ContextRules, Labels
 from recognizers.spans import Reason, Span
 from recognizers.user_regex import RegexBudget, compile_regex
 from recognizers.whole_words import WholeWords, folded

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from recognizers.blocks import Block, cut, with_margins
 from recognizers.clean_text import CleanText, carry_on
-from recognizers.context import ContextRules
+from recognizers.labels import ContextRules
 from recognizers.spans import NAME_TYPES
 from recognizers.tables.cells import Cell
 from recognizers.tables.columns import Verdict

@@ -6,7 +6,7 @@ from presidio_analyzer import EntityRecognizer
 
 from recognizers.base import CLEARS_FLOOR, Recognizer
 from recognizers.blocks import Block
-from recognizers.context import Labels
+from recognizers.labels import Labels
 from recognizers.spans import Reason, Span
 
 _USUAL_FORM = 0.5  # Presidio's score for a pattern that it calls "medium"

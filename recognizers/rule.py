@@ -10,8 +10,8 @@ from typing import ClassVar
 from recognizers.base import Recognizer
 from recognizers.blocks import Block
 from recognizers.clues import around
-from recognizers.context import Labels
 from recognizers.document import Document
+from recognizers.labels import Labels
 from recognizers.spans import Reason, Span
 from recognizers.user_regex import RegexBudget
 
@@ -34,7 +34,7 @@ class Form:
     score: float
     check: Callable[[str], object] | None = None
     may_overshoot: bool = False  # the regex can take in what follows, so try with fewer groups
-    clue: str = ""  # a quicker regex, without which a stretch of text is skipped
+    clue: str = ""  # a quicker regex that matches wherever this one does
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:

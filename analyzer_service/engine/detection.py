@@ -15,8 +15,8 @@ from analyzer_service.engine.telemetry import Telemetry
 from models.entities import Prediction
 from recognizers.base import Recognizer
 from recognizers.blocks import Block
-from recognizers.context import ContextRules
 from recognizers.document import Document
+from recognizers.labels import ContextRules
 from recognizers.ner import NerRecognizer
 from recognizers.spans import Rank, Reason, Source, Span
 from recognizers.user_regex import RegexBudget

@@ -5,7 +5,8 @@ Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
 
 import re
 
-from recognizers.assignments import ASSIGNED, IS
+from recognizers.clues import at_one_of
+from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, spellings
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 from recognizers.spans import Rank
 
@@ -22,12 +23,23 @@ _PREFIXES = {
     "Vault, DigitalOcean, Shopify, Atlassian, Databricks": r"hvs\.|do[opr]_v1_|shpat_|ATATT|dapi",
 }
 _VENDOR = "|".join(_PREFIXES.values())
-_LABEL = (
-    r"(?i:(?:api|access|secret|private|account|client|auth|license|subscription)[ _-]?key"
-    r"|token|secret|(?:api|zugangs|zugriffs)[ _-]?schl(?:ü|ue)ssel|(?-i:_KEY(?<!PUBLIC_KEY)))"
+_LABEL = spellings(
+    "(api|access|secret|private|account|client|auth|license|subscription) key",
+    "(api|zugangs|zugriffs) schl(ü|ue)ssel",
+    "token|secret",
+    "(?-i:_KEY(?<!PUBLIC_KEY))",  # any other key in the environment
 )
 _ASSIGNED = rf"""(?:{ASSIGNED}\n?|{IS}|["'`]?[ >])["'`]?"""
-_VALUE = r"(?P<value>[A-Za-z0-9+][\w+/~-]{15,2000}+(?:\.[\w-]{6,2000}+){0,3}={0,2})(?![\w(\[])"
+_VALUE = (
+    r"(?P<value>[A-Za-z0-9+][\w+/~-]{15,2000}+"
+    r"(?:\.[\w-]{6,2000}+){0,3}={0,2})"  # further parts, and base64's padding
+    r"(?![\w(\[])"  # no call or subscript
+)
+_SECRET_KEY = spellings("secret( key)?")
+_DJANGO = r"[a-z0-9!@#$%^&*()_=+-]{44,50}"  # 50, but a chance "%40" is read as one character
+# A random value can look like anything, so the clues are the rarer letters of what precedes it.
+_IN_A_LABEL = r"(?i:key|(?<=to)ken|cret|chl(?:ü|ue)ssel)|[Bb]earer |Basic "
+_IN_A_PREFIX = r"[_.-][\w-]{16}|A(?:Iza|TATT|[KS]IA)|d(?:api|jango-)"
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d+")
 
 
@@ -44,15 +56,22 @@ def _looks_random(value: str) -> bool:
 class ApiKey(Rule):
     NAME = "ApiKeyRecognizer"
     ENTITY = "API_KEY"
-    CLUE = r"[0-9A-Z](?<=[\w+/-]{8})[\w+/-]{4}"  # a capital or digit deep inside a word
-    REACH = 80
+    CLUE = at_one_of("kK\N{KELVIN SIGN}cCABbd_.-", f"{_IN_A_LABEL}|{_IN_A_PREFIX}")
+    REACH = LONGEST_LINK + 16
     FORMS = (
         Form("vendor", rf"(?a)(?<![^\W_])(?:{_VENDOR})[\w-]{{16,2000}}+", PROVEN, _looks_random),
         Form("AWS", r"(?<![^\W_])A[KS]IA[A-Z0-9]{16}(?![^\W_])", PROVEN),
+        Form("Django", f"django-insecure-{_DJANGO}", PROVEN),
         Form("labelled", f"{_LABEL}{_ASSIGNED}{_VALUE}", USUAL, _looks_random),
         Form(
             "with symbols",
-            rf"""(?i:secret(?:_key)?){ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
+            rf"""{_SECRET_KEY}{ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
+            USUAL,
+            _looks_random,
+        ),
+        Form(
+            "Django, unquoted",
+            rf"{_SECRET_KEY}(?:=|: | = )(?P<value>{_DJANGO})(?![^\s\"'`,;.])",
             USUAL,
             _looks_random,
         ),

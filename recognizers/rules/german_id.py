@@ -13,7 +13,7 @@ from recognizers.spans import Rank, Reason, Span
 _IN_COLUMN = Reason(PROVEN, "by its column")
 _VALID = Reason(PROVEN, "by its check digit", validated=True)
 _LABELLED = Reason(USUAL, "by its label")
-_LONGEST_IBAN = 60
+_LONGEST_IBAN = Iban.REACH
 
 
 class GermanIdRecognizer(Recognizer):
