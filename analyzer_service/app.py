@@ -1,9 +1,12 @@
 """The app factory."""
 
+from typing import Any
+
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 
 from analyzer_service.api import access, refusals
+from analyzer_service.api.body import dump_json
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.registry import Registry
 from analyzer_service.guards import routes as guards
@@ -22,7 +25,9 @@ _ROUTES = operations, access, refusals, openapi, analyze, anonymize, masking, gu
 
 
 class _JsonInOrder(DefaultJSONProvider):
-    sort_keys = False  # a model reads a schema's properties in the order given
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        """Keys are not sorted: a model reads a schema's properties in the order given."""
+        return dump_json(obj, default=self.default, **kwargs)
 
 
 def create_app(settings: Settings, registry: Registry | None = None) -> Flask:

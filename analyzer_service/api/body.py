@@ -14,11 +14,34 @@ from analyzer_service.errors import ApiError, bad_request, too_large
 
 MAX_VALUES = 2_000_000  # parsed, a body of empty lists takes twenty times its size
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NOT_FINITE = {"Infinity": "1e999", "NaN": "null"}
+_STRING_OR_NOT_FINITE = re.compile("|".join([_STRING.pattern, *_NOT_FINITE]))
 
 
-def json_body() -> dict[str, Any]:
+class _DuplicateKey(str):
+    """A key that its object has again further on. It hashes by identity, so a dict keeps both."""
+
+    __hash__ = object.__hash__
+
+
+def json_body(keep_duplicates: bool = False) -> dict[str, Any]:
+    """A guard keeps duplicate keys: its caller sends the original on, and parsers differ."""
     settings = current_engine().settings
-    return _parse_body(_read(settings.max_body_bytes), settings.max_depth)
+    return _parse_body(_read(settings.max_body_bytes), settings.max_depth, keep_duplicates)
+
+
+def values_of(body: Mapping[str, Any], key: str) -> list[Any]:
+    """The value of each duplicate of the key, without nulls."""
+    return [value for name, value in body.items() if name == key and value is not None]
+
+
+def dump_json(value: Any, **options: Any) -> str:
+    """Python reads `1e999` as infinity, and would write it as `Infinity`, which is not JSON."""
+    try:
+        return json.dumps(value, allow_nan=False, **options)
+    except ValueError:
+        source = json.dumps(value, **options)
+        return _STRING_OR_NOT_FINITE.sub(lambda part: _NOT_FINITE.get(part[0], part[0]), source)
 
 
 def read_texts(body: Mapping[str, Any], max_batch: int) -> list[str]:
@@ -52,9 +75,9 @@ def _read(limit: int) -> bytes:
     return data
 
 
-def _parse_body(data: bytes, max_depth: int) -> dict[str, Any]:
+def _parse_body(data: bytes, max_depth: int, keep_duplicates: bool) -> dict[str, Any]:
     try:
-        body = _parse_json(data.decode("utf-8-sig", "surrogateescape"), max_depth)
+        body = _parse_json(data.decode("utf-8-sig", "surrogateescape"), max_depth, keep_duplicates)
     except json.JSONDecodeError as error:
         message = f"The body is not valid JSON: {error.msg}, at position {error.pos}"
         raise ApiError(400, "invalid_json", message) from None
@@ -65,13 +88,14 @@ def _parse_body(data: bytes, max_depth: int) -> dict[str, Any]:
     return body
 
 
-def _parse_json(source: str, max_depth: int) -> Any:
+def _parse_json(source: str, max_depth: int, keep_duplicates: bool) -> Any:
     """Raises ValueError for what is no JSON. Line breaks may stand unescaped in a string."""
     if _count_marks(source) > MAX_VALUES and _count_marks(_STRING.sub("", source)) > MAX_VALUES:
         raise too_large(f"JSON may hold {MAX_VALUES} values at most")
     too_deep = too_large(f"JSON is nested more than {max_depth} levels deep")
+    make_object = _with_duplicates if keep_duplicates else None
     try:
-        value = json.loads(source, strict=False)
+        value = json.loads(source, strict=False, object_pairs_hook=make_object)
     except RecursionError:
         raise too_deep from None
     level = [value]
@@ -81,6 +105,14 @@ def _parse_json(source: str, max_depth: int) -> Any:
             return value
         level = [item for c in containers for item in (c.values() if isinstance(c, dict) else c)]
     raise too_deep
+
+
+def _with_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    last = {key: index for index, (key, _) in enumerate(pairs)}
+    return {
+        key if index == last[key] else _DuplicateKey(key): value
+        for index, (key, value) in enumerate(pairs)
+    }
 
 
 def _count_marks(source: str) -> int:

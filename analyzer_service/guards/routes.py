@@ -41,7 +41,7 @@ routes = Blueprint("guards", __name__, url_prefix="/v1")
 @documented(request=SignalRequest, reply=Answers)
 def signal() -> Response:
     """Tell a router, rule by rule, whether a prompt holds personal data."""
-    body, engine, telemetry = json_body(), current_engine(), current_telemetry()
+    body, engine, telemetry = json_body(keep_duplicates=True), current_engine(), current_telemetry()
     settings = engine.settings
     content = Content.read(body, "request", Place(("text",)), settings.max_batch)
     options = SignalOptions.read(body, telemetry.warnings)
@@ -62,7 +62,7 @@ def signal() -> Response:
 def egress() -> Response:
     """Say whether a URL, or a tool's arguments, may go to a third party."""
     try:
-        body = json_body()
+        body = json_body(keep_duplicates=True)
         gate: Egress = current_app.extensions["egress"]
         types = gate.blocking_types(read_outgoing(body), read_keywords(body), current_telemetry())
     except ApiError as error:

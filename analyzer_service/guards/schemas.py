@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BaseModel, ConfigDict, model_validator
 from typing_extensions import TypedDict
 
+from analyzer_service.api.body import values_of
 from analyzer_service.api.lenient import Lenient, Safest, Text
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.masking.content import V1Options, WithContent
@@ -124,7 +125,7 @@ class Decision(TypedDict):
 
 def read_outgoing(body: Mapping[str, Any]) -> str:
     """The URL and the arguments, as one text."""
-    parts = [body[key] for key in ("url", "arguments") if body.get(key) is not None]
+    parts = [*values_of(body, "url"), *values_of(body, "arguments")]
     if not parts:
         raise bad_request("Send url or arguments")
     return "\n\n".join(
@@ -134,8 +135,8 @@ def read_outgoing(body: Mapping[str, Any]) -> str:
 
 def read_keywords(body: Mapping[str, Any]) -> list[str]:
     """To skip a keyword would let through what it is for."""
-    given = body.get("keywords") or []
-    keywords = [k for k in (given if isinstance(given, list) else [given]) if k is not None]
+    lists = [v if isinstance(v, list) else [v] for v in values_of(body, "keywords") if v]
+    keywords = [keyword for given in lists for keyword in given if keyword is not None]
     if len(keywords) > MAX_KEYWORDS or any(isinstance(k, dict | list) for k in keywords):
         raise too_large(f"keywords must be {MAX_KEYWORDS} strings at most")
     return list(map(str, keywords))

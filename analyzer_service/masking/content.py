@@ -1,6 +1,6 @@
 """What the /v1 requests share: the scan's options, the content, and the vault with its scope."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -8,7 +8,7 @@ from analyzer_service.api.body import is_batch, read_texts
 from analyzer_service.api.lenient import Lenient
 from analyzer_service.api.options import ScanOptions
 from analyzer_service.errors import bad_request, too_large
-from analyzer_service.masking.bodies.fields import Field, Place, Unread, Visit, role_named
+from analyzer_service.masking.bodies.fields import Field, Message, Place, Unread, Visit, role_named
 from analyzer_service.masking.bodies.walk import Walk
 from analyzer_service.masking.sealing import invalid_vault
 
@@ -52,8 +52,8 @@ class Content:
             raise bad_request(f"{key} must be a JSON object")
         return cls(key, body[key], Place((), "assistant" if key == "response" else "user"))
 
-    def rewritten(self, visit: Visit) -> Any:
-        return self._walk(Walk(visit))
+    def rewritten(self, visit: Visit, report: Callable[[Unread], None] = lambda _: None) -> Any:
+        return self._walk(visit, report, opens_json=True)
 
     def listed(self, opens_json: bool = True) -> list[Field | Unread]:
         """The fields, and what is no text, in order."""
@@ -65,18 +65,20 @@ class Content:
             items.append(one)
             return one.text
 
-        self._walk(Walk(note, items.append, opens_json))
+        self._walk(note, items.append, opens_json)
         return items
 
-    def _walk(self, walk: Walk) -> Any:
+    def _walk(self, visit: Visit, report: Callable[[Unread], None], opens_json: bool) -> Any:
         if isinstance(self.value, dict):
+            walk = Walk(visit, report, is_response=self.key == "response", opens_json=opens_json)
             return walk.body(self.value, self.place)
         if isinstance(self.value, str):
-            return walk.visit(Field(self.value, self.place))
-        return [
-            walk.visit(Field(text, self.place._replace(path=("text", index))))
-            for index, text in enumerate(self.value)
-        ]
+            return visit(self._field(self.value))
+        return [visit(self._field(text, index)) for index, text in enumerate(self.value)]
+
+    def _field(self, text: str, *index: int) -> Field:
+        path = (*self.place.path, *index)
+        return Field(text, self.place._replace(path=path, message=Message(path, self.place.role)))
 
 
 def read_source(body: Mapping[str, Any], warnings: set[str]) -> Place:

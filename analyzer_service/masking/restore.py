@@ -5,12 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from analyzer_service.engine.registry import canonical
 from analyzer_service.errors import too_large
 from analyzer_service.masking.bodies.fields import Field, Place
-from analyzer_service.masking.tokens import grammar, is_numbered, type_of
+from analyzer_service.masking.tokens import as_name, grammar, is_numbered, type_of
 from analyzer_service.masking.vault import Entry, Vault
 
 RestoreMode = Literal["allowlisted", "all", "none"]
@@ -49,7 +50,7 @@ class Skipped(NamedTuple):
 
 
 class Restorer:
-    """Serves one request."""
+    """Replaces the tokens of one request with their values, and counts those that it leaves."""
 
     def __init__(self, vault: Vault, tool_policy: ToolPolicy, max_characters: int) -> None:
         self._vault = vault
@@ -72,14 +73,19 @@ class Restorer:
                 raise too_large("The restored text would be too large")
             return json.dumps(value, ensure_ascii=False)[1:-1] if one.place.is_escaped else value
 
-        return self._grammar.token.sub(replace, one.text)
+        text = self._tokens_by_name.get(one.text, one.text) if one.place.is_name else one.text
+        return self._grammar.token.sub(replace, text)
+
+    @cached_property
+    def _tokens_by_name(self) -> dict[str, str]:
+        return {as_name(token): token for token in self._vault.entries}
 
     def _value(self, token: str, place: Place) -> str:
         entry = self._vault.entries.get(token)
         if not entry and token in self._vault.literals:
             return token
         self.unknown_tokens += not entry
-        tool = None if place.role == "tool" else place.tool
+        tool = place.recipient
         if tool is None:
             return entry.value if entry else token if is_numbered(token) else f"[{type_of(token)}]"
         if entry and self._tool_policy.allows(tool, entry):

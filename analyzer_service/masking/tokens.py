@@ -10,7 +10,7 @@ SALT_DIGITS, DIGEST_DIGITS = 6, 12
 _TYPE = r"[A-Z0-9_]{1,32}"
 _CODE = rf":[0-9a-f]{{{SALT_DIGITS}}}:[0-9a-f]{{{DIGEST_DIGITS}}}"
 _NUMBERED = r"<[A-Z][A-Z0-9_]{0,31}_[0-9]{1,9}>"
-_LONGEST = 80
+_LONGEST, _LONGEST_NAME = 80, 64
 
 # Also what a model leaves of a token when it drops the brackets or changes the case.
 ECHO = re.compile(rf"(?i:{_CODE})|{_NUMBERED}")
@@ -37,6 +37,11 @@ def type_of(token: str) -> str:
     if is_numbered(token):
         return token[1:].rpartition("_")[0]
     return token.partition("-")[2].partition(":")[0]
+
+
+def as_name(text: str) -> str:
+    """For a field that takes only letters, digits, `_` and `-`: `<PERSON_1>` is `PERSON_1`."""
+    return "-".join(re.findall(r"[\w-]+", re.sub(r"[][<>]", "", text)))[:_LONGEST_NAME]
 
 
 class Grammar:

@@ -1,1 +1,1 @@
-"""Where the text is in the requests and responses of OpenAI and Anthropic, and who wrote it."""
+"""Where the text is in a provider's requests and responses, and who wrote it."""

@@ -71,3 +71,17 @@ def test_odd_input(api, body, types):
 
 def test_an_empty_body_is_refused(api):
     assert api.post("/v1/egress").status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("body", "types"),
+    [
+        ('{"arguments": {"q": "jana@example.de", "q": "cats"}}', ["EMAIL_ADDRESS"]),
+        ('{"arguments": [{"password": "tr0ub4dor", "password": null}]}', ["PASSWORD"]),
+        ('{"url": "https://example.org/86095742719", "url": "https://a.example"}', ["DE_TAX_ID"]),
+        ('{"arguments": "Möwe", "keywords": ["Möwe"], "keywords": []}', ["KEYWORD"]),
+        ('{"arguments": {"q": "dogs", "q": "cats"}}', []),
+    ],
+)
+def test_each_duplicate_of_a_key_is_read(api, body, types):
+    assert api.send("/v1/egress", body).json["types"] == types
