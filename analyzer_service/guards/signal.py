@@ -51,7 +51,8 @@ class Reading:
         for span in analysis.found:
             start = max(0, span.start + window.offset)
             end = min(len(window.field.text), span.end + window.offset)
-            if start < window.end and window.start < end:
+            is_inside = start < window.end and window.start < end
+            if is_inside and window.field.can_hold(span.at(start, end)):
                 self.found[part, window.field].append(span.at(start, end))
         self.read[part] += 0 if analysis.gaps else window.end - window.start
         self.has_failed |= any(gap.kind != "too_large" for gap in analysis.gaps)
@@ -70,7 +71,8 @@ def signal(
     by_part: dict[Part, list[Window]] = defaultdict(list)
     for part, item in zip(parts_of([item.place for item in content]), content, strict=True):
         if part in wanted:
-            reading.size[part] += len(item.text) if isinstance(item, Field) else _MEDIA_SIZE
+            size = sum(map(len, item.spellings)) if isinstance(item, Field) else _MEDIA_SIZE
+            reading.size[part] += size
             by_part[part] += _windows(item) if isinstance(item, Field) else ()
     queue = [(part, window) for part in PARTS for window in tail_head_halves(by_part[part])]
 
@@ -98,7 +100,8 @@ def _windows(item: Field) -> Iterator[Window]:
     for start, end in places:
         left, right = with_margins(item.text, start, end)
         before = "" if left else label
-        yield Window(item, start, end, left - len(before), before + item.text[left:right] + after)
+        for text in item.spellings:
+            yield Window(item, start, end, left - len(before), before + text[left:right] + after)
 
 
 def tail_head_halves(windows: Sequence[Window]) -> Iterator[Window]:

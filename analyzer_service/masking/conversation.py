@@ -14,13 +14,13 @@ def parts_of(places: Sequence[Place]) -> list[Part | None]:
 
     What the operator or the model wrote is in no part.
     """
-    # A body of unknown shape is all conversation.
-    is_known = any(place.path[0] in CONVERSATION for place in places if not place.is_key)
+    if not any(map(_is_in_conversation, places)):  # of unknown shape, or a batch of conversations
+        return ["request"] * len(places)
 
     def backwards() -> Iterator[Part | None]:
         turn: Part | None = None
         for place in reversed(places):
-            is_message = not place.is_key and (not is_known or place.path[0] in CONVERSATION)
+            is_message = _is_in_conversation(place)
             if is_message and place.role == "user":
                 yield (turn := turn or "request")
             elif is_message and place.role == "tool":
@@ -30,3 +30,7 @@ def parts_of(places: Sequence[Place]) -> list[Part | None]:
                 yield None
 
     return [*backwards()][::-1]
+
+
+def _is_in_conversation(place: Place) -> bool:
+    return bool(place.path) and place.path[0] in CONVERSATION

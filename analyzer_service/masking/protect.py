@@ -52,8 +52,8 @@ def protect_content(
     """New values are added to the vault."""
     items = content.listed()
     fields = [item for item in items if isinstance(item, Field)]
-    unread = [item for item in items if isinstance(item, Unread)]
-    if policy.mandate and any(cause != "signed_reasoning" for _, cause in unread):
+    causes = {item.cause for item in items if isinstance(item, Unread)}
+    if policy.mandate and causes - {"signed_reasoning"}:
         message = "Media and token ids cannot be scanned, so a mandate does not let them pass"
         raise ApiError(422, "media_under_mandate", message)
     if options.unmask and policy.mandate:
@@ -70,17 +70,22 @@ def protect_content(
         [] if policy.mandate else within_limits("unmask", options.unmask, telemetry.warnings),
         engine.settings.max_redactions,
     )
-    results = zip(list(map(masker.masked, fields, spans)), analyses, strict=True)
+    results = zip(spans, analyses, strict=True)
+    unread: list[Unread] = []
+    gaps: list[Unread] = []
 
     def replace(item: Field) -> str:
         # This walk's paths are the ones to report: a path may hold a key that has been masked.
-        text, analysis = next(results)
-        unread.extend(Unread(item.place, gap.kind) for gap in analysis.gaps)
-        return text
+        found, analysis = next(results)
+        gaps.extend(Unread(item.place, gap.kind) for gap in analysis.gaps)
+        if found and item.place.is_verbatim and not (policy.mandate or analysis.gaps):
+            unread.append(Unread(item.place, "verbatim"))
+            return item.text
+        return masker.masked(item, found)
 
     foreign_tokens = sum(of_field.foreign for of_field in tokens)
-    value = content.rewritten(replace)
-    return Masked(value, masker.detected, masker.unmasked, foreign_tokens, unread)
+    value = content.rewritten(replace, unread.append)
+    return Masked(value, masker.detected, masker.unmasked, foreign_tokens, [*unread, *gaps])
 
 
 def _with_copies(

@@ -4,8 +4,8 @@ The fields of one record are read as one text, each after its key. So a key labe
 a tool result with a thousand values costs one scan.
 """
 
-import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -14,11 +14,9 @@ from analyzer_service.engine.engine import Analysis, Engine
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field
+from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field, Message
 from analyzer_service.masking.conversation import parts_of
 from recognizers.spans import Span
-
-_PROGRAMMERS_KEY = re.compile(r"[a-z_][A-Za-z_]*\d?")
 
 
 @dataclass
@@ -33,11 +31,12 @@ class Record:
 
     def add(self, number: int, item: Field) -> None:
         before, after = item.frame
-        self.pieces += before, item.text, after
-        self.numbers.append(number)
-        self.starts.append(self.length + len(before))
-        self.ends.append(self.starts[-1] + len(item.text))
-        self.length = self.ends[-1] + len(after)
+        for spelling in item.spellings:
+            self.pieces += before, spelling, after
+            self.numbers.append(number)
+            self.starts.append(self.length + len(before))
+            self.ends.append(self.starts[-1] + len(spelling))
+            self.length = self.ends[-1] + len(after)
 
     def split(self, spans: Iterable[Span]) -> Iterator[tuple[int, Span]]:
         """The parts of the spans that lie in fields, counted from each field's start."""
@@ -54,27 +53,37 @@ def analyze_fields(
 ) -> list[Analysis]:
     """One analysis for each field, without copies. If `narrowed`, only users and tools are read."""
     wanted = [(n, f) for n, f in enumerate(fields) if _is_worth_reading(f, narrowed)]
-    records = _most_needed_first(list(_records(wanted)), fields)
+    records = list(_records((n, f) for n, f in wanted if not f.is_plain_key))
     if len(records) > (limit := engine.settings.max_batch):
         raise too_large(f"A request may hold {limit} texts at most")
+    # A message's plain keys are one more record, with each key once: rows repeat them.
+    first_of: dict[tuple[Message | None, str], int] = {}
+    firsts = {
+        n: first_of.setdefault((f.place.message, f.text), n) for n, f in wanted if f.is_plain_key
+    }
+    keys: dict[Message | None, Record] = defaultdict(Record)
+    for (message, _), number in first_of.items():
+        keys[message].add(number, fields[number])
+    records = _most_needed_first([*records, *keys.values()], fields)
     texts = ["".join(record.pieces) for record in records]
     of_records = engine.analyze(texts, replace(policy, finds_copies=False), telemetry)
 
     analyses = [Analysis(item.text, [], [], []) for item in fields]
     for record, analysis in zip(records, of_records, strict=True):
         for number, span in record.split(analysis.spans):
-            analyses[number].spans.append(span)
+            if fields[number].can_hold(span):
+                analyses[number].spans.append(span)
         for number, span in record.split(map(policy.selection.as_asked, analysis.found)):
-            analyses[number].found.append(span)
+            if fields[number].can_hold(span):
+                analyses[number].found.append(span)
         for number, span in record.split(analysis.gaps):
             analyses[number].gaps.append(span)
-    return analyses
+    return [analyses[firsts.get(number, number)] for number in range(len(fields))]
 
 
 def _is_worth_reading(item: Field, narrowed: bool) -> bool:
-    is_plain_key = item.place.is_key and _PROGRAMMERS_KEY.fullmatch(item.text)
     is_skipped = narrowed and item.place.role not in FROM_OUTSIDE
-    return bool(item.text.strip()) and not is_plain_key and not is_skipped
+    return bool(item.text.strip()) and not is_skipped
 
 
 def _records(fields: Iterable[tuple[int, Field]]) -> Iterator[Record]:
