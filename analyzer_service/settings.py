@@ -131,7 +131,11 @@ class Settings(BaseModel):
     """The style of a request that names none: `digest` or `numbered`."""
 
     max_body_bytes: PositiveInt = 16 * 1024 * 1024
-    """The largest request body."""
+    """The largest request body. For a gzip body this also limits the unpacked size."""
+    max_bytes_in_flight: PositiveInt = 64 * 1024 * 1024
+    """The bytes of large request bodies that one process holds at a time. Further ones wait."""
+    body_wait_seconds: float = Field(default=60, gt=0, le=90)
+    """How long a large body waits for room before it is refused with 503."""
     max_batch: PositiveInt = 10_000
     """The most texts in one request."""
     max_depth: int = Field(default=64, ge=8, le=200)

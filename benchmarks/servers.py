@@ -76,10 +76,14 @@ def stock(python: str) -> AbstractContextManager[Server]:
     return _serving([python, "-m", "gunicorn", *flags], CORES[:1])
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
 @contextmanager
 def _serving(command: list[str], cores: Sequence[int]) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     log = Path("build/benchmark-servers.log")
     log.parent.mkdir(exist_ok=True)
     began = time.perf_counter()

@@ -87,6 +87,16 @@ def table(rows: int, seed: int = 0) -> str:
     return "\n".join(["Name;Steuer-ID;Gehalt;Eintritt", *lines])
 
 
+def names(amount: int, seed: int = 0) -> list[str]:
+    """Distinct full names."""
+    fake = Faker("de_DE")
+    fake.seed_instance(seed)
+    found: dict[str, None] = {}
+    while len(found) < amount:
+        found[f"{fake.first_name()} {fake.last_name()}"] = None
+    return list(found)
+
+
 def _repeated(unit: str) -> Callable[[int], str]:
     """Random digits are strewn in, or every block after the first would come from the cache."""
 

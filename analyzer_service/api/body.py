@@ -2,7 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+import zlib
+from collections.abc import Callable, Mapping
+from gzip import BadGzipFile, GzipFile
+from io import BytesIO
 from typing import Any
 
 from flask import request
@@ -13,6 +16,7 @@ from analyzer_service.api.views import current_engine
 from analyzer_service.errors import ApiError, bad_request, too_large
 
 MAX_VALUES = 2_000_000  # parsed, a body of empty lists takes twenty times its size
+PIECE_BYTES = 256 * 1024  # a body below this size never waits for room
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
@@ -40,16 +44,48 @@ def is_batch(body: Mapping[str, Any]) -> bool:
 
 def _read(limit: int) -> bytes:
     """Werkzeug's own limit would cut a chunked body short, where this refuses it."""
-    announced = request.content_length or 0
+    is_packed, announced = _is_gzip(), request.content_length or 0
+    _check_size(announced, limit)
+    size = announced if announced and not is_packed else limit
     try:
-        data = b"" if announced > limit else request.stream.read(limit + 1)
+        data = _read_pieces(request.stream.read, size, limit)
     except (OSError, ParseException):
         raise ClientDisconnected from None
-    if max(announced, len(data)) > limit:
-        raise too_large(f"The body may be {limit} bytes at most")
     if len(data) < announced:
         raise ClientDisconnected
-    return data
+    return _unpack(data, limit) if is_packed else data
+
+
+def _is_gzip() -> bool:
+    encoding = request.headers.get("Content-Encoding", "").lower()
+    if encoding not in ("", "identity", "gzip", "x-gzip"):
+        raise ApiError(415, "unsupported_encoding", "Content-Encoding must be gzip or identity")
+    return encoding.endswith("gzip")
+
+
+def _unpack(packed: bytes, limit: int) -> bytes:
+    try:
+        with GzipFile(fileobj=BytesIO(packed)) as file:
+            return _read_pieces(file.read, limit, limit)
+    except (BadGzipFile, EOFError, zlib.error):
+        raise ApiError(400, "invalid_gzip", "The body is not a valid gzip stream") from None
+
+
+def _read_pieces(read: Callable[[int], bytes], size: int, limit: int) -> bytes:
+    """Read a body of at most `size` bytes, as fast as the server has room for it."""
+    hold_bytes = request.environ.get("pii.hold_bytes")  # see server/allowance.py
+    data = BytesIO()
+    while piece := read(PIECE_BYTES):
+        data.write(piece)
+        _check_size(data.tell(), limit)
+        if hold_bytes and data.tell() >= PIECE_BYTES:
+            hold_bytes(data.tell(), size)
+    return data.getvalue()
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise too_large(f"The body may be {limit} bytes at most")
 
 
 def _parse_body(data: bytes, max_depth: int) -> dict[str, Any]:

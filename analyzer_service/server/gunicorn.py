@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import resource
 import sys
 from typing import Any
 
@@ -14,8 +15,8 @@ from analyzer_service.server.shared_metrics import MEMORY
 from analyzer_service.server.worker import Worker
 from analyzer_service.settings import MAX_TIMEOUT_MS, Settings
 
-# For probes, refusals and slow clients, while the queue is full. They start on demand.
-SPARE_THREADS = 192
+SPARE_CONNECTIONS = 1200  # beside a full queue: for probes, refusals, and idle or slow clients
+SPARE_FILES = 128  # of the file limit, for what is not a client's connection
 KEEP_ALIVE_SECONDS = 75  # longer than clients keep an idle connection, so that they close first
 SWITCH_SECONDS = 0.001  # how long a busy thread may keep a waiting one from the interpreter
 
@@ -42,8 +43,7 @@ class Server(BaseApplication):
             "child_exit": lambda _, worker: mark_process_dead(worker.pid),  # type: ignore[no-untyped-call]
             "workers": settings.workers or settings.cores,
             "worker_class": Worker,
-            "threads": settings.max_queue + SPARE_THREADS,
-            "worker_connections": settings.max_queue + SPARE_THREADS + 1000,
+            "worker_connections": _within_file_limit(settings.max_queue + SPARE_CONNECTIONS),
             "keepalive": KEEP_ALIVE_SECONDS,
             "timeout": MAX_TIMEOUT_MS // 1000,
             "graceful_timeout": MAX_TIMEOUT_MS // 1000 + 5,
@@ -54,7 +54,7 @@ class Server(BaseApplication):
         }
         for name, value in options.items():
             self.cfg.set(name, value)
-        Worker.client_seconds = settings.client_timeout_seconds
+        Worker.settings = settings
 
     def load(self) -> Flask:
         return self._app
@@ -64,6 +64,11 @@ class Server(BaseApplication):
         gc.freeze()  # the collector would touch every object, and so unshare the workers' memory
         gc.enable()
         super().run()
+
+
+def _within_file_limit(connections: int) -> int:
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return min(connections, max(files - SPARE_FILES, files // 2))
 
 
 def _address(host: str, port: int) -> str:

@@ -1,52 +1,123 @@
 """Gunicorn's threaded worker, changed so that no client can hold it up or get its text logged."""
 
+import errno
 import json
+import selectors
 import socket
-import struct
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.gthread import ThreadWorker
 
+from analyzer_service.server.allowance import Allowance
+from analyzer_service.server.client import Client
+from analyzer_service.settings import Settings
+
 _LINGER_SECONDS = 2
+_STALL_SECONDS = 2  # without progress, for a client that holds room which another needs
+_GRACE_SECONDS = 0.5  # a client that has kept us waiting less than this keeps its connection
+_SWEEP_SECONDS = 0.1
 
 
 class Worker(ThreadWorker):
-    client_seconds: float
+    """Every connection can have a thread. When connections run out, the slowest clients go."""
+
+    settings: Settings
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._read_deadlines: dict[Any, float] = {}
+        self._active: set[Client] = set()
+        self._next_sweep = 0.0
+        self._allowance = Allowance(
+            self.settings.max_bytes_in_flight,
+            self.settings.body_wait_seconds,
+            max_waiting=self.worker_connections // 2,  # the other half is for small requests
+        )
 
-    def handle(self, conn: Any) -> Any:
-        self._read_deadlines[conn] = time.monotonic() + self.client_seconds
-        if not conn.initialized:
-            limit = struct.pack("ll", int(self.client_seconds) or 1, 0)
-            conn.sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, limit)
+    def get_thread_pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self.worker_connections)  # its threads start on demand
+
+    def load_wsgi(self) -> None:
+        super().load_wsgi()
+        self.wsgi: Any = partial(self._call_app, self.wsgi)
+
+    def _call_app(self, app: Any, environ: dict[str, Any], start_response: Any) -> Any:
+        client = environ["gunicorn.socket"]
+        environ["pii.client_is_gone"] = client.is_gone
+        environ["pii.hold_bytes"] = partial(self._allowance.hold, client)
+        return app(environ, start_response)
+
+    def accept(self, listener: socket.socket) -> None:
         try:
-            keep_open = super().handle(conn)
+            super().accept(listener)
+        except OSError as error:
+            if error.errno not in (errno.EMFILE, errno.ENFILE):
+                raise
+            self._free_connections()
+            time.sleep(_SWEEP_SECONDS)  # the listener stays readable, so the loop would spin
+
+    def enqueue_req(self, conn: Any) -> None:
+        """A new connection starts as an idle one. Gunicorn would spend a thread and a file."""
+        if conn.data_ready:
+            super().enqueue_req(conn)
+            return
+        conn.sock, conn.data_ready = Client(conn.sock), True
+        conn.set_timeout()
+        self.keepalived_conns.append(conn)
+        on_data = partial(self.on_client_socket_readable, conn)
+        self.poller.register(conn.sock, selectors.EVENT_READ, on_data)
+
+    def handle(self, conn: Any) -> bool:
+        self._active.add(conn.sock)
+        try:
+            keep_open = super().handle(conn) and not conn.sock.is_cut_off
+            if not keep_open:
+                _linger(conn.sock)
+            return bool(keep_open)
         finally:
-            self._read_deadlines.pop(conn, None)
-        if not keep_open:
-            _linger(conn.sock)
-        return keep_open
+            self._active.remove(conn.sock)
 
     def handle_request(self, req: Any, conn: Any) -> Any:
-        conn.request = req
-        return super().handle_request(req, conn)
+        try:
+            with conn.sock.serving(req):
+                return super().handle_request(req, conn)
+        finally:
+            self._allowance.release(conn.sock)  # only now, since the reply can be as large
+
+    def wait_for_and_dispatch_events(self, timeout: float) -> None:
+        super().wait_for_and_dispatch_events(_SWEEP_SECONDS if self._is_full else timeout)
 
     def murder_pending(self) -> None:
-        """The main loop calls this every second. A request that has arrived is still answered."""
-        super().murder_pending()
-        now = time.monotonic()
-        for conn, deadline in self._read_deadlines.copy().items():
-            if deadline < now and self._read_deadlines.pop(conn, 0.0) > 0:
-                if hasattr(conn, "request"):
-                    conn.request.force_close()
-                with suppress(OSError):
-                    conn.sock.shutdown(socket.SHUT_RD)
+        """Cut off slow clients. The main loop calls this after any event, and every second."""
+        if time.monotonic() < self._next_sweep:
+            return
+        self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+        for client in self._active.copy():
+            if client.seconds_waited > self.settings.client_timeout_seconds:
+                client.cut_off()
+        for client in self._allowance.holders_in_the_way():
+            if client.seconds_stalled > _STALL_SECONDS:
+                client.cut_off()
+        if self._is_full:
+            self._free_connections()
+
+    @property
+    def _is_full(self) -> bool:
+        return bool(self.nr_conns >= self.worker_connections)
+
+    def _free_connections(self) -> None:
+        """Cut off the tenth of the connections that have been idle or stalled for longest."""
+        fresh_timeout = time.monotonic() + self.cfg.keepalive
+        seconds = {conn.sock: fresh_timeout - conn.timeout for conn in self.keepalived_conns}
+        seconds |= {client: client.seconds_waited for client in self._active.copy()}
+        slowest = sorted(seconds, key=seconds.__getitem__, reverse=True)
+        for client in slowest[: self.nr_conns // 10 + 1]:
+            if seconds[client] > _GRACE_SECONDS:
+                client.cut_off()
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: Exception) -> None:
         """Gunicorn's own answer is HTML, and both it and the log line quote the request."""

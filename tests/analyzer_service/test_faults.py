@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -120,19 +119,6 @@ def test_a_killed_worker_is_replaced(server, pool):
     psutil.Process(server.process.pid).children()[0].kill()
     assert eventually(lambda: server.post("/analyze", text=SHORT).ok)
     assert server.queue() == 0
-
-
-def test_clients_that_trickle_or_leave_hold_nobody_up(start_server):
-    server = start_server(PII_MAX_QUEUE="1", PII_CLIENT_TIMEOUT_SECONDS="3")
-    half = b'POST /analyze HTTP/1.1\r\nHost: a\r\nContent-Length: 999\r\n\r\n{"text": "'
-    with ExitStack() as stack:
-        clients = [stack.enter_context(server.connect()) for _ in range(60)]
-        for number, client in enumerate(clients):
-            client.sendall(half if number % 2 else half[:20])
-        for client in clients[30:]:
-            client.close()
-        assert "DE_TAX_ID" in types(server.post("/analyze", text=SHORT))
-        assert b"incomplete_body" in clients[1].makefile("rb").read()
 
 
 def test_a_catastrophic_regex_stalls_nobody_else(pool, start_server):

@@ -46,10 +46,25 @@ def test_the_server_takes_flags_and_variables_and_logs_no_text(start_server):
     assert "Brandt" not in server.log
 
 
-@pytest.mark.parametrize("quota", ["50000 100000", "100000 100000"])
-def test_the_cores_follow_the_cpu_limit(tmp_path, quota):
-    (tmp_path / "cpu.max").write_text(quota)
-    assert available_cores(tmp_path) == 1
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({"cpu.max": "50000 100000"}, 1),
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "600000 100000"}, 6),
+        ({"cpu.max": "6400000 100000"}, 8),
+        ({"cpu.max": "max 100000"}, 4),
+        ({"cpu/cpu.cfs_quota_us": "100000\n", "cpu/cpu.cfs_period_us": "50000\n"}, 2),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 4),
+        ({}, 4),
+    ],
+)
+def test_the_cores_follow_the_cpu_limit(tmp_path, monkeypatch, files, cores):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    assert available_cores(tmp_path) == cores
 
 
 def test_it_leaves_nothing_at_home_and_stops_cleanly(start_server, tmp_path):
