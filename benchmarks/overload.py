@@ -61,11 +61,10 @@ def deadline() -> Iterator[Row]:
     people = names(MB // 25)
     records = [{"id": n, "name": name, "open": n % 3 == 0} for n, name in enumerate(people)]
     texts = {
-        "prose": SHAPES["prose"](MB),
+        **{kind: make(MB) for kind, make in SHAPES.items()},
         "table of names": "\n".join(["Name;Vertretung", *map("{};{}".format, people, people[1:])]),
         "numbers": " ".join(str(random.randrange(10**11)) for _ in range(MB // 10)),
         "JSON": json.dumps(records),
-        "one line": SHAPES["one line"](MB),
         "escapes": "".join(rf"{name}\n\u00e4%20&amp;\t&#252;\"" for name in people),
     }
     with ours(cache_bytes=0) as server:
@@ -144,14 +143,20 @@ def pictures() -> Iterator[Row]:
 
 
 def stalled() -> Iterator[Row]:
-    """The slowest of five calls to /health beside 300 stalled uploads."""
+    """The slowest of five calls to /health beside 300 stalled uploads, and as they all hang up."""
     ops_port = free_port()
+
+    def slowest(name: str, port: int) -> Row:
+        seconds = max(Client(port).seconds("/health") for _ in range(5))
+        return Row(name, 1000 * seconds, "ms", at_most=2000)
+
     with ours(ops_port=ops_port) as server, ExitStack() as stack:
         for _ in range(300):
             stack.enter_context(_send(server, _request("a" * 1000)[:-500]))
-        for name, port in {"operations": ops_port, "main": server.port}.items():
-            slowest = 1000 * max(Client(port).seconds("/health") for _ in range(5))
-            yield Row(f"The {name} port beside 300 stalled uploads", slowest, "ms", at_most=2000)
+        yield slowest("The operations port beside 300 stalled uploads", ops_port)
+        yield slowest("The main port beside 300 stalled uploads", server.port)
+        stack.close()
+        yield slowest("The operations port as 300 stalled uploads hang up", ops_port)
 
 
 def payroll() -> Iterator[Row]:

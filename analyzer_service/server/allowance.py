@@ -12,9 +12,9 @@ _CHECK_SECONDS = 1  # how often a waiting body asks whether its client is still 
 
 
 class Allowance:
-    """A body holds only the bytes that have arrived, so a stalled upload holds few.
+    """The room for large bodies. Each holds only what has arrived, so a stalled one holds little.
 
-    It is read on only while all of it would fit twice. So the body that was read last can always
+    A body is read on only while all of it would fit twice. So the one read last can always
     finish, which rules out a deadlock, and large bodies leave room for smaller ones.
     """
 

@@ -9,11 +9,13 @@ from typing import Any
 
 _PIECE = 128 * 1024  # for one call. Gunicorn would read 1 MiB ahead of a body that has to wait.
 _CHECK_SECONDS = 0.05  # a system call costs the caller its turn at the interpreter
+_TURN_SECONDS = 0.003
+_TURNS = threading.Lock()
 _CONTINUE = b"HTTP/1.1 100 Continue\r\n\r\n"
 
 
 class Client(socket.socket):
-    """Only the time spent in `recv` and `sendall` counts as the client's."""
+    """An accepted connection. Only the time in `recv` and `sendall` counts as the client's."""
 
     def __init__(self, accepted: socket.socket) -> None:
         super().__init__(fileno=accepted.detach())
@@ -22,7 +24,7 @@ class Client(socket.socket):
         self._waited = self._waited_at_progress = 0.0
         self._wait: tuple[float, int] | None = None  # its start, and the shutdown that ends it
         self._lock = threading.Lock()  # keeps the interim reply out of the final one
-        self._is_watched = self._may_probe = self._is_gone = False
+        self._may_probe = self._is_gone = False
         self._next_check = 0.0
 
     @property
@@ -51,17 +53,16 @@ class Client(socket.socket):
     @contextmanager
     def serving(self, request: Any) -> Iterator[None]:
         """The time between a request's head and the end of its reply."""
+        self._may_probe = request.version >= (1, 1)  # HTTP/1.0 has no interim replies
+        self._next_check = time.monotonic() + _CHECK_SECONDS
         self._request = request
         if self.is_cut_off:
             request.force_close()
-        self._may_probe = request.version >= (1, 1)  # HTTP/1.0 has no interim replies
-        self._next_check = time.monotonic() + _CHECK_SECONDS
-        self._is_watched = True
         try:
             yield
         finally:
-            self._stop_watching()
-            self._request = None
+            with self._lock:
+                self._request = None
 
     def is_gone(self) -> bool:
         """Whether the client has hung up. It never blocks, and any thread may ask."""
@@ -69,18 +70,25 @@ class Client(socket.socket):
         if now >= self._next_check and self._lock.acquire(blocking=False):
             try:
                 self._next_check = now + _CHECK_SECONDS
-                if self._is_watched and not self._is_gone:
+                if self._request and not self._is_gone:
                     self._is_gone = self._is_reset()
             finally:
                 self._lock.release()
         return self._is_gone
 
     def recv(self, size: int, flags: int = 0, /) -> bytes:
-        with self._waiting(socket.SHUT_RD):
-            return super().recv(min(size, _PIECE), flags)
+        data = b""
+        try:
+            with self._waiting(socket.SHUT_RD):
+                data = super().recv(min(size, _PIECE), flags)
+            return data
+        finally:
+            if not data and self._request:
+                _wait_for_turn()
 
     def sendall(self, data: Any, flags: int = 0, /) -> None:
-        self._stop_watching()
+        with self._lock:
+            self._may_probe = False
         view = memoryview(data)
         for start in range(0, len(view), _PIECE):
             with self._waiting(socket.SHUT_RDWR):
@@ -97,12 +105,12 @@ class Client(socket.socket):
             self._wait = None
             self._waited += time.monotonic() - began
 
-    def _stop_watching(self) -> None:
-        with self._lock:
-            self._is_watched = False
-
     def _is_reset(self) -> bool:
-        """A closed socket and a half-closed one both end the stream. Only one refuses a reply."""
+        """Whether the connection was reset.
+
+        A client that has closed it looks like one that has only stopped sending and still waits
+        for its answer. An interim reply tells them apart: a closed socket answers it with a reset.
+        """
         try:
             with suppress(BlockingIOError):
                 if self._may_probe and self._has_stopped_sending():
@@ -116,3 +124,9 @@ class Client(socket.socket):
     def _has_stopped_sending(self) -> bool:
         is_at_end = not super().recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
         return is_at_end and not self.is_cut_off
+
+
+def _wait_for_turn() -> None:
+    """Let broken uploads end one by one. Hundreds of threads at once would starve the rest."""
+    with _TURNS:
+        time.sleep(_TURN_SECONDS)

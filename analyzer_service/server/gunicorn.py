@@ -47,6 +47,7 @@ class Server(BaseApplication):
             "keepalive": KEEP_ALIVE_SECONDS,
             "timeout": MAX_TIMEOUT_MS // 1000,
             "graceful_timeout": MAX_TIMEOUT_MS // 1000 + 5,
+            "sendfile": False,  # it would bypass the time limit in `Client.sendall`
             "logger_class": _RootLogger,
             "control_socket_disable": True,
             "worker_tmp_dir": MEMORY,

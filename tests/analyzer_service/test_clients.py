@@ -27,7 +27,7 @@ MB = 1024 * 1024
 CONTINUE = b"HTTP/1.1 100 Continue\r\n\r\n"
 WITH_TEST_ROUTES = """
 import resource, time
-from flask import request
+from flask import Response, request
 from werkzeug.exceptions import ClientDisconnected
 from analyzer_service import app as factory
 from analyzer_service.api.body import json_body
@@ -50,6 +50,17 @@ def hold(name):
     states[name] += ", gone" * is_gone()
     return {"gone": is_gone()}
 
+def stream(name):
+    is_gone = request.environ["pii.client_is_gone"]
+    def events():
+        yield "data: first\\n\\n"
+        states[name] = "streaming"
+        while not is_gone() and states[name] != "let go":
+            time.sleep(0.1)
+        states[name] += ", gone" * is_gone()
+        yield "data: last\\n\\n"
+    return Response(events(), mimetype="text/event-stream")
+
 def state(name):
     if request.method == "DELETE":
         states[name] = "let go"
@@ -58,6 +69,7 @@ def state(name):
 def with_test_routes(settings):
     app = create_app(settings)
     app.post("/hold/<name>")(hold)
+    app.post("/stream/<name>")(stream)
     app.route("/state/<name>", methods=["GET", "DELETE"])(state)
     app.post("/large-reply", endpoint="large")(lambda: json_body() and "a" * 50_000_000)
     return app
@@ -341,3 +353,10 @@ def test_a_client_that_was_cut_off_is_not_gone(hasty, send):
     assert reply.startswith(b"HTTP/1.1 200")
     assert b"Connection: close" in reply
     assert reply.endswith(b'{"gone":false}\n')
+
+
+def test_a_client_that_leaves_a_stream_is_gone(server, send):
+    client = send(server, message("/stream/left"))
+    reach(server, "left", "streaming")
+    client.close()
+    reach(server, "left", "streaming, gone")
