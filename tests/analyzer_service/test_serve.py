@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from analyzer_service.cores import available_cores
-from tests.helpers import COMMAND, ROOT
+from tests.helpers import COMMAND, ROOT, eventually
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,7 @@ def test_the_server_takes_flags_and_variables_and_logs_no_text(start_server):
         assert answer.startswith(b"HTTP/1.1 400")
         assert b"Brandt" not in answer
 
+    eventually(lambda: server.log.count("/analyze") == 2)  # a line is logged after its reply
     lines = [json.loads(line) for line in server.log.splitlines()]
     assert any(line.get("correlation_id") == 'a"\nb' for line in lines)
     assert "Brandt" not in server.log
