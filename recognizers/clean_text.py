@@ -10,16 +10,19 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from itertools import count
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from recognizers.spans import Span
+
 _Reading = Callable[[str], str]
 
-# What to look for, and how to read it: unchanged, as one character, or as none.
+# What to look for, and how to read it: at the same length, as one character, or as none.
 _READINGS: list[tuple[str, _Reading]] = [
     # A Windows path, in which \n is no escape. In JSON its own backslashes are doubled.
-    (r'\\(?<=\b[C-H]:\\)(?:\\(?:[^\s"\\]|\\\\)*|[^\s"]*)', str),
+    (r'\\(?<=\b[C-H]:\\)(?:\\(?:[^\s"\\]|\\\\)*|[^\s"]*)', lambda path: _ascii_digits(path)),
     (r"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)\[[\d;]{0,16}m", lambda _: ""),  # a terminal's colours
     (r"\\r\\n|\r\n?|[\x0b\x0c\x85\u2028\u2029]", lambda _: "\n"),
     # JSON inside JSON doubles the backslashes.
@@ -30,16 +33,22 @@ _READINGS: list[tuple[str, _Reading]] = [
     (r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", lambda _: ""),
     (r"[\u2010-\u2012\u2212]|\u2013(?<=\d.)(?=\d)", lambda _: "-"),
     (r"[\uff01-\uff5e]", lambda full_width: unicodedata.normalize("NFKC", full_width)),
-    (r"[^\D0-9]", lambda digit: str(int(digit))),
+    (r"[^\D0-9]", lambda digit: _ascii_digits(digit)),
     # A byte that is no UTF-8 is most often a Latin-1 letter, and must not cut a name in two.
     (r"[\udcc0-\udcff]", lambda byte: chr(ord(byte) - 0xDC00)),
     (r"[\ud800-\udfff]", lambda _: "\ufffd"),
     (r"[^\W\d][\u0300-\u036f]+", lambda letter: unicodedata.normalize("NFC", letter[:4])[0]),
 ]
-# Most text has none of these characters, and one class is much quicker than all the readings.
+# Each reading needs a character outside plain Latin text and its punctuation, or one of % & \.
+# Most text has none, and one class is much quicker than all the readings.
 _SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
 _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
+_READINGS_PER_STEP = 2000
+
+
+def carry_on() -> None:
+    pass
 
 
 class _Edit(NamedTuple):
@@ -50,10 +59,11 @@ class _Edit(NamedTuple):
 
 
 class CleanText:
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, checkpoint: Callable[[], object] = carry_on) -> None:
+        """`checkpoint` is called now and then in a long text, and may raise to stop the work."""
         self.original = original
         self._edits: list[_Edit] = []
-        self.text = self._read() if _SUSPECT.search(original) else original
+        self.text = self._read(checkpoint) if _SUSPECT.search(original) else original
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the clean text stands in the original."""
@@ -62,6 +72,9 @@ class CleanText:
         before_start = bisect_right(self._edits, start, key=attrgetter("end"))
         before_end = bisect_left(self._edits, end, key=attrgetter("start"))
         return self._shifted(start, before_start), self._shifted(end, before_end)
+
+    def original_spans(self, spans: list[Span]) -> list[Span]:
+        return [s.at(*self.original_span(s.start, s.end)) for s in spans] if self._edits else spans
 
     def clean_span(self, start: int, end: int) -> tuple[int, int]:
         """The reverse. A span that ends inside an escape takes all of it."""
@@ -82,11 +95,13 @@ class CleanText:
         edit = self._edits[edits_before - 1]
         return edit.original_end + position - edit.end
 
-    def _read(self) -> str:
-        shift = 0
+    def _read(self, checkpoint: Callable[[], object]) -> str:
+        shift, numbers = 0, count(1)
 
         def replace(match: re.Match[str]) -> str:
             nonlocal shift
+            if not next(numbers) % _READINGS_PER_STEP:
+                checkpoint()
             assert match.lastindex is not None
             reading = _READINGS[match.lastindex - 1][1](match[0])
             if len(reading) != len(match[0]):
@@ -100,6 +115,10 @@ class CleanText:
 
 def clean(text: str) -> str:
     return CleanText(text).text
+
+
+def _ascii_digits(text: str) -> str:
+    return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
 
 
 def _unescape_json(escape: str) -> str:

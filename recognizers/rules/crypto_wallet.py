@@ -5,9 +5,9 @@ Specimen: 1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa
 
 from presidio_analyzer.predefined_recognizers import CryptoRecognizer
 
-from recognizers.base import Rank
 from recognizers.boundaries import END, START
 from recognizers.rule import PROVEN, USUAL, Form, Rule
+from recognizers.spans import Rank
 
 
 def _is_bitcoin(value: str) -> bool:
@@ -18,7 +18,7 @@ class CryptoWallet(Rule):
     NAME = "CryptoRecognizer"
     ENTITY = "CRYPTO"
     CLUE = r"[013][0-9A-Za-z]{25}"
-    REACH = 64
+    REACH = 1  # an address is one word
     FORMS = (
         Form("Bitcoin", rf"{START}(?:bc1|BC1|[13])[0-9A-Za-z]{{25,87}}{END}", PROVEN, _is_bitcoin),
         Form("Ethereum", rf"{START}0x(?!0{{16}})[0-9A-Fa-f]{{40}}{END}", USUAL),

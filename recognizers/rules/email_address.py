@@ -3,9 +3,9 @@
 Specimen: jana.roth@example.de
 """
 
-from recognizers.base import Rank
 from recognizers.domains import has_known_suffix
 from recognizers.rule import PLAUSIBLE, PROVEN, Form, Rule
+from recognizers.spans import Rank
 
 # RFC 5322 also allows =, /, |, { and more, but in a prompt those separate a key from an address.
 _LOCAL = r"(?<!\w)\w(?>(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127})"
@@ -23,7 +23,7 @@ class EmailAddress(Rule):
     NAME = "EmailRecognizer"
     ENTITY = "EMAIL_ADDRESS"
     CLUE = "@"
-    REACH = 130
+    REACH = 1  # an address is one word
     FORMS = (
         Form("known suffix", _ADDRESS, PROVEN, _is_address, may_overshoot=True),
         Form("other suffix", rf"{_ADDRESS}(?!\w)", PLAUSIBLE),
