@@ -7,6 +7,7 @@ from flask.json.provider import DefaultJSONProvider
 
 from analyzer_service.api import access, refusals
 from analyzer_service.api.body import dump_json
+from analyzer_service.api.prefix import with_profile_prefix
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.registry import Registry
 from analyzer_service.guards import routes as guards
@@ -40,4 +41,5 @@ def create_app(settings: Settings, registry: Registry | None = None) -> Flask:
     app.extensions.update(engine=engine, sealer=sealer, egress=Egress(engine), metrics=metrics)
     for module in (*_ROUTES, *([playground] if settings.playground else [])):
         app.register_blueprint(module.routes)
+    app.wsgi_app = with_profile_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]
     return app

@@ -1,5 +1,9 @@
 """The two ways to say no. Neither message may ever quote a caller's text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import yaml
 from pydantic import ValidationError
 
 
@@ -25,7 +29,18 @@ def too_large(message: str) -> ApiError:
 
 
 def first_fault(error: ValidationError) -> str:
-    """For a model without free keys, so that the place holds only field names and indices."""
+    """The place may hold a mapping's keys, so a request's model must have no free ones."""
     fault = error.errors(include_input=False)[0]
     place = ".".join(map(str, fault["loc"]))
     return f"{place}: {fault['msg']}" if place else fault["msg"]
+
+
+@contextmanager
+def blaming(source: str) -> Iterator[None]:
+    """Turn a fault in the operator's input into one line that says where it is."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ConfigurationError(f"{source}: {first_fault(error)}") from None
+    except (OSError, ValueError, TypeError, yaml.YAMLError) as error:
+        raise ConfigurationError(f"{source}: {error}") from None

@@ -23,6 +23,7 @@ PRESIDIO_NAMES = (
     *("analyzer_conf_file", "nlp_conf_file", "recognizer_registry_conf_file"),
 )
 MAX_TIMEOUT_MS = 90_000
+PROFILE_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 _LANGUAGE = r"^ *([A-Za-z]{2,20}([-_.@][A-Za-z0-9_.@-]{1,30})?)? *$"
 
 
@@ -49,6 +50,7 @@ Language = Annotated[str, Field(pattern=_LANGUAGE)]
 OffsetUnit = Literal["codepoints", "utf8", "utf16"]
 OnUnscanned = Literal["withhold", "rules_only", "fail"]
 TokenStyle = Literal["digest", "numbered"]
+RestoreMode = Literal["allowlisted", "all", "none"]
 LogLevel = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
@@ -74,6 +76,10 @@ class Settings(BaseModel):
     log_level: Annotated[LogLevel, BeforeValidator(lambda level: str(level).upper())] = "INFO"
     """The least level that is logged."""
 
+    profile: str = Field(default="classic", pattern=PROFILE_NAME)
+    """The profile of a request that names none: `classic`, `personal`, or one of your own."""
+    policy_file: FilePath | None = None
+    """A YAML file with profiles of your own."""
     ner_mode: Literal["cascade", "fast"] = "cascade"
     """`cascade` runs both stages of the model, `fast` the first alone."""
     language: Language = "auto"

@@ -11,6 +11,9 @@ imagePullSecrets: []
 # Any setting of docs/settings.md that the chart does not set itself, such as `mandate: true`.
 settings: {}
 
+# The policy file of docs/profiles.md, from its key `profiles` on. Choose one with `settings.profile`.
+policy: {}
+
 port: 3000
 opsPort: 9090 # probes and metrics
 

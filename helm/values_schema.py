@@ -41,6 +41,7 @@ def values_schema() -> dict[str, Any]:
             pullPolicy={"enum": ["Always", "IfNotPresent", "Never"]},
         ),
         settings=only(**{k: v for k, v in settings.items() if k not in SET_BY_THE_CHART}),
+        policy=only(profiles=OBJECT),
         port=PORT,
         opsPort=PORT,
         vaultKeys=secret,

@@ -21,6 +21,7 @@ CLEARS_FLOOR = 0.75
 class Recognizer(LocalRecognizer, Source):  # type: ignore[misc]
     """A subclass defines `find`, or `search` if its values may be longer than a block's margin."""
 
+    name: str
     COLUMN_SCORE: ClassVar[float | None] = None  # set if it reports every cell of a masked column
     _labels = Labels.as_words(())
 

@@ -35,6 +35,7 @@ class Block:
     end: int
     offset: int  # where `text` starts
     text: str  # with margins, and with barriers for what a table hides
+    full_text: str  # the same stretch, with nothing hidden
     cells: tuple[Cell, ...] = ()  # counted, like spans, from the start of `text`
     context: tuple[str, ...] = ()
     context_rules: ContextRules = field(default_factory=ContextRules)
@@ -47,7 +48,8 @@ class Block:
     @property
     def content(self) -> tuple[Any, ...]:
         """What makes two blocks equal. The text comes first."""
-        return self.text, self.start - self.offset, self.size, self.cells, self.context
+        hidden = "" if self.full_text == self.text else self.full_text
+        return self.text + hidden, self.start - self.offset, self.size, self.cells, self.context
 
     def own(self, spans: Iterable[Span]) -> Iterator[Span]:
         """Those that start in the block itself, counted from the start of the whole text."""

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import regex
 
 from recognizers.base import Recognizer
+from recognizers.blocks import Block
 from recognizers.clean_text import clean
 from recognizers.document import Document
 from recognizers.labels import ContextRules, Labels
 from recognizers.spans import Reason, Span
+from recognizers.terms import Terms
 from recognizers.user_regex import RegexBudget, compile_regex
 from recognizers.whole_words import WholeWords, folded
 
@@ -43,6 +45,23 @@ class DenyList:
         for start, end in self._words.spans(self._fold(text)):
             if not _WORD_CHARACTER.search(text[max(0, start - 1) : start] + text[end : end + 1]):
                 yield start, end
+
+
+class TermRecognizer(Recognizer):
+    """A deny list of the policy file. It also finds the terms' other spellings and compounds."""
+
+    user_defined = reads_numbers = True
+    _REASON = Reason(1.0, "in the profile's deny list")
+
+    def __init__(self, entity_type: str, terms: Iterable[str]) -> None:
+        super().__init__([entity_type], "PolicyDenyList")
+        self._terms = Terms[None](in_compounds=True)
+        for term in terms:
+            self._terms.add(clean(term), None)
+
+    def find(self, block: Block) -> Iterator[Span]:
+        span = Span(self.supported_entities[0], 0, 0, self, reason=self._REASON)
+        return (span.at(start, end) for start, end, _ in self._terms.find(block.full_text))
 
 
 class CustomRecognizer(Recognizer):

@@ -9,7 +9,7 @@ from itertools import takewhile
 from recognizers.blocks import Block, cut, with_margins
 from recognizers.clean_text import CleanText, carry_on
 from recognizers.labels import ContextRules
-from recognizers.spans import NAME_TYPES
+from recognizers.spans import LOCATION, NAME_TYPES, PERSON
 from recognizers.tables.cells import Cell
 from recognizers.tables.columns import Verdict
 from recognizers.tables.reader import read_tables
@@ -62,7 +62,7 @@ class Document(CleanText):
             left, right = with_margins(self.text, start, end, wider_by)
             cells = self._cells_between(left, right)
             text = _blanked(self.prose(left, right), cells, decided)
-            yield Block(start, end, left, text, cells, context, rules)
+            yield Block(start, end, left, text, self.text[left:right], cells, context, rules)
 
     def _cells_between(self, left: int, right: int) -> tuple[Cell, ...]:
         while self._tables_end < right:
@@ -101,6 +101,8 @@ class Document(CleanText):
 
 def _blanked(text: str, cells: tuple[Cell, ...], decided: Set[str]) -> str:
     pieces, position = [], 0
+    if not any(cell.masked_as == PERSON for cell in cells):
+        decided = decided - {LOCATION}  # a profile may leave the towns of such a table readable
     for start, end, _, masked_as in cells:
         if masked_as in decided and start >= position and end <= len(text):
             plain = _PLAIN_NAME if masked_as in NAME_TYPES else _PLAIN_ID

@@ -71,6 +71,7 @@ class Form:
 class Rule(Recognizer):
     NAME: ClassVar[str]  # where it stands in for one of Presidio's, that one's name
     ENTITY: ClassVar[str]
+    KIND: ClassVar[str] = ""  # if all its values are of one
     CLUE: ClassVar[str]  # a quick regex that matches in or beside every value
     REACH: ClassVar[int] = 48  # how far a value and its label extend from there, whole words aside
     ANY_LENGTH: ClassVar[bool] = False  # its values may outgrow a block, so it reads whole texts
@@ -109,7 +110,9 @@ class Rule(Recognizer):
                         yield self._span(form, place)
 
     def _span(self, form: Form, place: tuple[int, int]) -> Span:
-        return Span(self.supported_entities[0], *place, self, form.score, form.reason)
+        return Span(
+            self.supported_entities[0], *place, self, form.score, form.reason, "", self.KIND
+        )
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
         return around(self._clue, text, self.REACH)

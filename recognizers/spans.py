@@ -1,7 +1,7 @@
 """A span: a stretch of text with a type, a score, and the reason why it was found."""
 
 from collections.abc import Mapping
-from enum import IntEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple
 
 PERSON, LOCATION = "PERSON", "LOCATION"
@@ -21,12 +21,38 @@ class Rank(IntEnum):
     WITHHELD = auto()
 
 
+class Kind(StrEnum):
+    """What sort of its type a value is. The words go into explanations."""
+
+    PRIVATE_PERSON = "a name that is not known to be public"
+    KNOWN_TO_THE_WRITER = "a person whom the writer addresses or deals with"
+    PUBLIC_FIGURE = "a public figure"
+    LIKELY_PUBLIC_FIGURE = "probably a public figure"
+    PRODUCT = "a product"
+    LIKELY_PRODUCT = "probably a product"
+    EPONYM = "a thing that is named after a person"
+    ORDINARY_WORD = "an ordinary word"
+    ADDRESS = "an address"
+    HOME = "where somebody lives"
+    PLACE = "a town or another place"
+    COUNTRY = "a country or state"
+    BIRTH_DATE = "a date of birth or death"
+    LIKELY_BIRTH_DATE = "perhaps a date of birth"
+    DATE = "a date, but not of birth or death"
+    PROFILE_LINK = "a link to a profile"
+    PART_OF_A_LINK = "a personal value or a secret in a link"
+    PUBLIC_LINK = "a link to no person"
+    NOBODYS_ADDRESS = "a technical address that belongs to nobody"
+    PERSONAL_VALUE = "a personal value"
+
+
 class Source:
     """What a span comes from. Most often that is a recognizer."""
 
     name: str
     rank = Rank.RULE
     user_defined = False
+    reads_numbers = False  # also those that a table hides from the others
     score_thresholds: Mapping[str, float] = {}
 
     def __init__(self, name: str, rank: Rank) -> None:
@@ -59,7 +85,7 @@ class Span(NamedTuple):
     score: float = 1.0
     reason: Reason = Reason(1.0, "")
     label: str = ""  # the context word that raised the score
-    kind: str = ""  # what sort of its type it is; of unread text, the cause
+    kind: str = ""  # a `Kind`, once it is known; of unread text, the cause
     copy_of: str = ""  # the value as it was first written
 
     def at(self, start: int, end: int) -> "Span":

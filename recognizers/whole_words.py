@@ -16,21 +16,26 @@ def folded(text: str) -> str:
 class WholeWords:
     """A value is looked up by its first word, and then by beginnings that double in length."""
 
-    def __init__(self, values: Iterable[str], inside: re.Pattern[str] = _INSIDE_A_WORD) -> None:
+    def __init__(
+        self, values: Iterable[str] = (), inside: re.Pattern[str] = _INSIDE_A_WORD
+    ) -> None:
         self._inside = inside  # matches where no value may start or end
         self._values: set[str] = set()
         self._first_words: set[str] = set()
         self._lengths: dict[str, list[int]] = {}  # of the values up to twice as long as the key
         for value in values:
-            if first := _TOKEN.match(value):
-                self._values.add(value)
-                self._first_words.add(first[0])
-                size = len(first[0])
-                while 2 * size <= len(value):
-                    self._lengths.setdefault(value[:size], [])
-                    size *= 2
-                if len(value) not in (lengths := self._lengths.setdefault(value[:size], [])):
-                    lengths.append(len(value))
+            self.add(value)
+
+    def add(self, value: str) -> None:
+        if first := _TOKEN.match(value):
+            self._values.add(value)
+            self._first_words.add(first[0])
+            size = len(first[0])
+            while 2 * size <= len(value):
+                self._lengths.setdefault(value[:size], [])
+                size *= 2
+            if len(value) not in (lengths := self._lengths.setdefault(value[:size], [])):
+                lengths.append(len(value))
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         for start, word in self._candidates(text):

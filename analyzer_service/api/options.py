@@ -11,7 +11,12 @@ from analyzer_service.settings import Language, OnUnscanned
 Threshold = Annotated[float, Field(le=1, allow_inf_nan=False)]
 
 
-class ScanOptions(Lenient):
+class WithProfile(Lenient):
+    profile: Text | None = None
+    """`classic`, `personal`, or one from the operator's policy file."""
+
+
+class ScanOptions(WithProfile):
     THRESHOLD_REPLACES_FLOORS: ClassVar[bool] = True  # if not, only the default floor
 
     language: Annotated[Language | None, Safest("auto")] = None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from analyzer_service.api.options import ScanOptions
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.policy import AllowList, Floors, Policy, Selection
+from analyzer_service.engine.profiles import BUILT_IN, PERSONAL, Profile
 from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import bad_request, too_large
@@ -24,12 +25,30 @@ _LANGUAGE_CODES = {
 }
 
 
-def resolve_policy(options: ScanOptions, engine: Engine, telemetry: Telemetry) -> Policy:
+def find_profile(name: str, engine: Engine) -> Profile | None:
+    """Under the operator's mandate, only the operator's own profiles can be chosen."""
+    is_operators = name == engine.settings.profile or name not in BUILT_IN
+    return engine.profiles.get(name) if is_operators or not engine.settings.mandate else None
+
+
+def choose_profile(name: str | None, engine: Engine, telemetry: Telemetry) -> Profile:
+    profile = find_profile(name or engine.settings.profile, engine)
+    if profile is None:
+        telemetry.warnings.add("profile: unknown, or not allowed under the mandate")
+    profile = profile or engine.profiles[engine.settings.profile]
+    telemetry.profile = profile.name
+    return profile
+
+
+def resolve_policy(
+    options: ScanOptions, engine: Engine, telemetry: Telemetry, fallback_profile: str | None = None
+) -> Policy:
     settings, registry = engine.settings, engine.registry
+    profile = choose_profile(options.profile or fallback_profile, engine, telemetry)
     language = language_code(settings.force_language or options.language or settings.language)
     german = language in ("auto", "de")
     mandate = options.mandate or settings.mandate
-    selection = _selection(options, language, settings, registry, telemetry)
+    selection = _selection(options, profile, language, settings, registry, telemetry)
 
     floors = _floors(options, german, settings, registry)
     german_floors = _floors(options, True, settings, registry)
@@ -46,10 +65,11 @@ def resolve_policy(options: ScanOptions, engine: Engine, telemetry: Telemetry) -
     telemetry.correlation_id = options.correlation_id
     return Policy(
         selection=selection,
+        profile=profile,
         german=german,
         floors=floors,
         german_floors=german_floors if is_raised else None,
-        allow_list=_allow_list(options, settings, telemetry),
+        allow_list=replace(_allow_list(options, settings, telemetry), profile=profile),
         context=(" ; ".join(options.context),) if options.context else (),
         strict_tables=_strict_tables(options, settings),
         mandate=mandate,
@@ -119,30 +139,44 @@ def _allow_list(options: ScanOptions, settings: Settings, telemetry: Telemetry) 
 
 def _selection(
     options: ScanOptions,
+    profile: Profile,
     language: str,
     settings: Settings,
     registry: Registry,
     telemetry: Telemetry,
 ) -> Selection:
-    user_rules = [*registry.user_rules, *_ad_hoc_rules(options, settings, telemetry)]
+    user_rules = [
+        *registry.user_rules,
+        *profile.rules,
+        *_ad_hoc_rules(options, settings, telemetry),
+    ]
     known = registry.types.union(*(rule.supported_entities for rule in user_rules))
     asked = [name for name in options.entities if name in known or canonical(name) in known]
     if len(asked) < len(options.entities):
         telemetry.warnings.add("entities: unknown names")
 
-    names = _by_type(asked)
+    # A gateway's list of types must not switch off what the operator blocks.
+    names = _by_type(profile.types_with("block")) | _by_type(asked)
     if asked and not settings.mandate:
         wanted = {*asked, *names}
         user_rules = [r for r in user_rules if not wanted.isdisjoint(r.supported_entities)]
     else:
-        names = _by_type(settings.entities or registry.default_types) | names
+        added = profile.types_with("mask", "personal")
+        if settings.entities:  # `personal` stays within the operator's list, unlike their own file
+            added -= {kind for kind, _ in profile.actions.items() & PERSONAL.actions.items()}
+        names = _by_type([*(settings.entities or registry.default_types), *added]) | names
 
     # On by default, they stay out of a gateway's own list until somebody asks for them.
     is_asked_for = settings.de_recognizers and "de_recognizers" in settings.model_fields_set
     if options.de_recognizers or (is_asked_for and options.de_recognizers is None):
         names = _by_type(GERMAN_TYPES) | names
     elif not settings.de_recognizers or (options.de_recognizers is False and not settings.mandate):
-        names = {kind: name for kind, name in names.items() if kind not in GERMAN_TYPES}
+        off = {*GERMAN_TYPES} - profile.types_with("block")
+        names = {kind: name for kind, name in names.items() if kind not in off}
+
+    kept = profile.types_with("keep")
+    names = {kind: name for kind, name in names.items() if kind not in kept}
+    user_rules = [rule for rule in user_rules if not kept.issuperset(rule.supported_entities)]
 
     mandate = options.mandate or settings.mandate
     if mandate and not (registry.ner_enabled and names.keys() >= {*NAME_TYPES}):
@@ -151,8 +185,8 @@ def _selection(
 
     ner = registry.ner_for(language)
     reads_names = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
-    rules = registry.rules_for(names.keys())
-    return Selection(names, rules, user_rules, ner if reads_names else None)
+    rules = [*registry.rules_for(names.keys()), *user_rules]
+    return Selection.of(names, rules, ner if reads_names else None)
 
 
 def _by_type(names: Iterable[str]) -> dict[str, str]:

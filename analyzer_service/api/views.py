@@ -5,7 +5,12 @@ from typing import Any, TypeVar
 
 from flask import current_app, g, request
 
+from analyzer_service.api.options import ScanOptions
+from analyzer_service.api.policy import choose_profile, resolve_policy
+from analyzer_service.api.prefix import PROFILE_KEY
 from analyzer_service.engine.engine import Engine
+from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.profiles import Profile
 from analyzer_service.engine.telemetry import Telemetry
 
 View = TypeVar("View", bound=Callable[..., object])
@@ -23,6 +28,21 @@ def current_telemetry() -> Telemetry:
         g.telemetry = Telemetry(is_abandoned=request.environ.get("pii.client_is_gone", bool))
     telemetry: Telemetry = g.telemetry
     return telemetry
+
+
+def prefixed_profile() -> str | None:
+    """The name that the URL gives."""
+    name: str | None = request.environ.get(PROFILE_KEY)
+    return name
+
+
+def current_profile(name: str | None = None) -> Profile:
+    """For a route that scans nothing by the request's options."""
+    return choose_profile(name or prefixed_profile(), current_engine(), current_telemetry())
+
+
+def current_policy(options: ScanOptions) -> Policy:
+    return resolve_policy(options, current_engine(), current_telemetry(), prefixed_profile())
 
 
 def correlation_id() -> str:

@@ -22,7 +22,15 @@ if TYPE_CHECKING:
     from analyzer_service.engine.engine import Analysis
 
 CLEAN, FOUND, FAILED = 0, 1, 2
-_SETTINGS = ("language", "entities", "allow_list", "strict_tables", "ner_mode")
+_SETTINGS = (
+    "profile",
+    "policy_file",
+    "language",
+    "entities",
+    "allow_list",
+    "strict_tables",
+    "ner_mode",
+)
 _NO_DEADLINE = 1e6
 _CONTEXT = 40
 

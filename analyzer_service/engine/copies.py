@@ -1,26 +1,127 @@
-"""A value that was found once is masked wherever else it stands."""
+"""A value that was found once is masked wherever else it stands, unless it is just a word there."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Sequence
 
+from recognizers import lists
 from recognizers.clean_text import clean
-from recognizers.spans import Span
+from recognizers.kinds.surroundings import PARTICLES, SALUTATIONS, Surroundings
+from recognizers.labels import spellings
+from recognizers.spans import LOCATION, PERSON, Span
+from recognizers.spelling import plain, without_accents, word_set
+from recognizers.terms import Terms
 from recognizers.whole_words import WholeWords
 
 SHORTEST = 2
+_MOST_WORDS = 6  # of a name
+_NAME_WORD = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]{2,})?")
+_NAMES = {PERSON, LOCATION, "ORGANIZATION"}
+_CODES = {"PASSWORD", "API_KEY", "URL", "USERNAME", "PERSONAL_ID"}
+_SHORT_NUMBER = re.compile(r"\d{1,4}")
+_CODE_LABEL = spellings(
+    "pass(w\\w*|phrase)?|pwd?|kennwort|secret|token|pin|login|user(name)?|nummer"
+)
+_AS_A_CODE = re.compile(
+    rf"(?:{_CODE_LABEL}(?![a-z])(?:\W{{1,6}}\w{{1,8}})?\W{{1,6}}| -[pu] ?|/home/)$"
+)
+_AFTER_AN_INITIAL = re.compile(r"(?<![^\W_])(?:[A-Z]\. |[A-Za-z][._])$")
+_BEFORE_A_VERB = word_set(
+    "you I we he she it they the a this that all me us ich du wir er sie es man"
+)
+_MONTHS = word_set("April May Mai June Juni August")
 
 
 class Copies:
     """Known values, each with the span that its copies are modelled on."""
 
-    def __init__(self, originals: Mapping[str, Span]) -> None:
-        self._originals = {
-            spelling.strip(): span._replace(copy_of=value)
-            for spell in (clean, str)  # where two values are alike once cleaned, each keeps its own
-            for value, span in originals.items()
-            for spelling in [spell(value)]
-        }
-        self._whole_words = WholeWords(self._originals)
+    def __init__(self) -> None:
+        self._originals: dict[str, Span] = {}
+        self._exact = WholeWords()
+        self._names = Terms[Span]()
 
-    def find(self, text: str) -> Iterator[Span]:
-        for start, end in self._whole_words.spans(text):
-            yield self._originals[text[start:end]].at(start, end)
+    def add(self, value: str, span: Span) -> None:
+        if (known := self._originals.get(value)) and known.copy_of == value:
+            return
+        span = span._replace(copy_of=value)
+        # Where two values are alike once cleaned, each spelling keeps its own.
+        self._originals.setdefault(cleaned := clean(value).strip(), span)
+        self._originals[value.strip()] = span
+        for spelling in {cleaned, value.strip()}:
+            self._exact.add(spelling)
+        for form in _forms(cleaned) if span.entity_type == PERSON else ():
+            self._names.add(form, span)
+
+    def find(self, text: str, found: Sequence[Span] = ()) -> Iterator[Span]:
+        """A name's other forms are looked for only outside the spans that are `found` already."""
+        exact = (
+            (*place, self._originals[text[slice(*place)]]) for place in self._exact.spans(text)
+        )
+        seen = set()
+        for start, end, span in (*exact, *self._names.find(_without(text, found))):
+            if (start, end) not in seen:
+                seen.add((start, end))
+                if _is_meant(Surroundings(text, start, end), span):
+                    yield span.at(start, end)
+
+
+def _forms(name: str) -> Iterator[str]:
+    """Each word alone, both orders of given name and surname, and `jroth`."""
+    words = [w for w in _NAME_WORD.findall(name) if plain(w) not in PARTICLES | SALUTATIONS]
+    if not 0 < len(words) <= _MOST_WORDS:
+        return
+    first, last = words[0], words[-1]
+    forms = words if len(words) == 1 else [*words, f"{first} {last}", f"{last} {first}"]
+    if len(words) > 1 and len(last) > 3:
+        forms.append(f"{first[0]}{last}".lower())
+    if last.endswith("s") and last not in lists.NAMES and last[:-1] in lists.NAMES:
+        forms.append(last[:-1])  # it was found in the genitive
+    yield from forms
+    if not name.isascii():
+        yield from map(without_accents, forms)
+
+
+def _without(text: str, spans: Sequence[Span]) -> str:
+    """In a table of names, hardly anything is left to search."""
+    pieces, position = list[str](), 0
+    for start, end in sorted(span[1:3] for span in spans):
+        if start >= position and end <= len(text):
+            pieces += text[position:start], "\t" * (end - start)
+            position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _is_meant(place: Surroundings, original: Span) -> bool:
+    """Whether an ordinary word is used here as the name or the secret that it was elsewhere."""
+    word = place.value
+    is_word = word.isalpha() and (word in lists.DICTIONARY or len(word) < 3)
+    if original.source.user_defined or not (is_word or _SHORT_NUMBER.fullmatch(word)):
+        return True
+    if original.entity_type in _NAMES:
+        return _is_used_as_a_name(place)
+    if original.entity_type not in _CODES or _AS_A_CODE.search(place.left[-40:]):
+        return True
+    if place.left.endswith(":") and place.right.startswith("@"):
+        return True
+    return is_word and word not in lists.EVERYDAY_WORDS and not place.follows_an_article
+
+
+def _is_used_as_a_name(place: Surroundings) -> bool:
+    word = place.value
+    is_everyday, is_given = word in lists.EVERYDAY_WORDS, word in lists.COMMON_GIVEN_NAMES
+    if is_given and not is_everyday and len(word) > 2:
+        return True
+    if not word.istitle() and (is_everyday or len(word) < 3):
+        is_shouted = word.isupper() and len(word) > 2
+        return (place.previous in SALUTATIONS and word not in PARTICLES) or (
+            is_shouted and place.introduces_a_person
+        )
+    if place.introduces_a_person or _AFTER_AN_INITIAL.search(place.left[-5:]):
+        return plain(word) not in PARTICLES and (word in lists.NAMES or not is_everyday)
+    is_common = is_given or word in lists.COMMON_SURNAMES or word in lists.LARGE_TOWNS
+    is_rare = (
+        not is_everyday and not word.islower() and (word in lists.NAMES or word in lists.TOWNS)
+    )
+    starts_a_question = is_everyday and not place.before and place.following in _BEFORE_A_VERB
+    is_a_month = plain(word) in _MONTHS and (place.previous == "in" or place.following.isdigit())
+    is_a_word_here = place.follows_an_article or starts_a_question or is_a_month
+    return (is_common or is_rare) and not is_a_word_here

@@ -9,11 +9,14 @@ from analyzer_service.engine.copies import SHORTEST, Copies
 from analyzer_service.engine.detection import WITHHELD, Detection, Detector
 from analyzer_service.engine.merge import Ranges, merged, precedence, split_at_breaks
 from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.policy_file import load_profiles
+from analyzer_service.engine.profiles import is_about_a_person, is_personal
 from analyzer_service.engine.registry import Registry
 from analyzer_service.engine.scheduler import Scheduler, Ticket
 from analyzer_service.engine.telemetry import Observer, Telemetry, unobserved
 from analyzer_service.settings import Settings
 from recognizers.blocks import LONGEST_WORD, MARGIN
+from recognizers.kinds import with_kinds
 from recognizers.spans import Span
 from recognizers.tables.columns import Verdict
 from recognizers.user_regex import RegexBudget
@@ -21,7 +24,7 @@ from recognizers.user_regex import RegexBudget
 _LONGEST_COPY = 256
 
 
-@dataclass(frozen=True)
+@dataclass
 class Analysis:
     """What the engine makes of one text. Offsets count code points of the text as it was sent."""
 
@@ -30,6 +33,13 @@ class Analysis:
     found: list[Span]  # before overlaps were merged
     gaps: list[Span]  # stretches that were not read in full; their `kind` is the cause
     tables: list[list[Verdict]] = field(default_factory=list)
+    readable: list[Span] = field(default_factory=list)  # what the profile did not find personal
+    is_about_a_person: bool = False
+
+    def left_readable(self) -> list[Span]:
+        """What was found and shows in the masked text, disjoint and in order."""
+        masked = Ranges.of(self.spans)
+        return [span for span in merged(self.readable) if not masked.contains(span.start, span.end)]
 
 
 class UnscannedError(Exception):
@@ -45,6 +55,7 @@ class Engine:
     ) -> None:
         self.settings = settings
         self.registry = registry
+        self.profiles = load_profiles(settings, registry)
         self._cache = Cache(settings.cache_bytes, settings.cache_seconds)
         self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
 
@@ -102,33 +113,46 @@ def _judged(
     def allowed(spans: Iterable[Span]) -> list[Span]:
         return policy.allow_list.filter(text, spans, regex_budget)
 
-    selected = list(filter(policy.selection.includes, detection.spans))
-    found = list(split_at_breaks(prose, allowed(filter(floors.are_cleared_by, selected))))
+    sure = list(filter(floors.are_cleared_by, detection.spans))
+    judged_types = policy.profile.types_with("personal")
+    # Whom a text is about also shows in the types that were not asked for.
+    candidates = sure if judged_types else filter(policy.selection.includes, sure)
+    found = list(split_at_breaks(text, prose, allowed(candidates)))
+    readable, about_a_person = list[Span](), False
+    if judged_types:
+        candidates, found = list(with_kinds(prose, found)), []
+        about_a_person = bool(detection.gaps) or is_about_a_person(candidates)
+        for span in filter(policy.selection.includes, candidates):
+            if span.entity_type not in judged_types or span.source.user_defined:
+                found.append(span._replace(kind=""))
+            else:
+                (found if is_personal(span, about_a_person) else readable).append(span)
     if policy.finds_copies and found:
         found += allowed(_copies(prose, found))
     if policy.german_floors and telemetry.floor_off_by_language is not None:
-        sure = Ranges.of(filter(floors.are_cleared_by, detection.spans))
+        taken, selected = Ranges.of(sure), filter(policy.selection.includes, detection.spans)
         lower = filter(policy.german_floors.are_cleared_by, selected)
-        lost = allowed(span for span in lower if not sure.contains(span.start, span.end))
+        lost = allowed(span for span in lower if not taken.contains(span.start, span.end))
         telemetry.floor_off_by_language += sum(1 for _ in merged(lost))
 
     gaps = list(_joined(detection.gaps))
-    spans = list(split_at_breaks(prose, merged(found)))
+    spans = list(split_at_breaks(text, prose, merged(found)))
     if withheld := [gap for gap in gaps if gap.source is WITHHELD]:
         spans = list(merged([*spans, *withheld]))
     spans = list(map(policy.selection.as_asked, spans))
-    spans, found, gaps = map(document.original_spans, (spans, found, gaps))
-    return Analysis(document.original, spans, found, gaps, document.tables)
+    spans, found, gaps, readable = map(document.original_spans, (spans, found, gaps, readable))
+    return Analysis(
+        document.original, spans, found, gaps, document.tables, readable, about_a_person
+    )
 
 
 def _copies(prose: str, spans: list[Span]) -> Iterator[Span]:
-    originals = {
-        prose[span.start : span.end]: span
-        for span in sorted(spans, key=precedence)
-        if SHORTEST <= span.end - span.start <= _LONGEST_COPY
-    }
+    copies = Copies()
+    for span in sorted(spans, key=precedence, reverse=True):
+        if SHORTEST <= span.end - span.start <= _LONGEST_COPY:
+            copies.add(prose[span.start : span.end], span)
     known = Ranges.of(spans)
-    return (c for c in Copies(originals).find(prose) if not known.contains(c.start, c.end))
+    return (c for c in copies.find(prose, spans) if not known.contains(c.start, c.end))
 
 
 def _joined(gaps: list[Span]) -> Iterator[Span]:

@@ -63,10 +63,11 @@ def merged(spans: Iterable[Span]) -> Iterator[Span]:
     return map(union, overlapping(spans))
 
 
-def split_at_breaks(prose: str, spans: Iterable[Span]) -> Iterator[Span]:
+def split_at_breaks(text: str, prose: str, spans: Iterable[Span]) -> Iterator[Span]:
     for span in spans:
-        if span.entity_type in _MAY_SPAN_LINES or not _BREAK.search(prose, span.start, span.end):
+        read = text if span.source.reads_numbers else prose
+        if span.entity_type in _MAY_SPAN_LINES or not _BREAK.search(read, span.start, span.end):
             yield span
         else:
-            parts = _UNBROKEN.finditer(prose, span.start, span.end)
+            parts = _UNBROKEN.finditer(read, span.start, span.end)
             yield from (span.at(*part.span()) for part in parts)

@@ -9,8 +9,10 @@ from math import inf
 import regex
 
 from analyzer_service.engine.merge import Ranges
+from analyzer_service.engine.profiles import CLASSIC, Profile
 from analyzer_service.settings import OnUnscanned
 from recognizers.base import Recognizer
+from recognizers.custom import CustomRecognizer
 from recognizers.ner import NerRecognizer
 from recognizers.spans import NAME_TYPES, Source, Span
 from recognizers.user_regex import RegexBudget
@@ -22,9 +24,16 @@ class Selection:
     """The recognizers that a request runs, and the types that it is told about."""
 
     names: Mapping[str, str]  # for each type, the name by which it was asked for
-    rules: Sequence[Recognizer]
-    user_rules: Sequence[Recognizer] = ()
-    ner: NerRecognizer | None = None
+    rules: Sequence[Recognizer]  # what they find in a block is cached
+    user_rules: Sequence[Recognizer]  # these read a whole text, within a budget of their own
+    ner: NerRecognizer | None
+
+    @classmethod
+    def of(
+        cls, names: Mapping[str, str], rules: Sequence[Recognizer], ner: NerRecognizer | None
+    ) -> "Selection":
+        custom = [rule for rule in rules if isinstance(rule, CustomRecognizer)]
+        return cls(names, [r for r in rules if not isinstance(r, CustomRecognizer)], custom, ner)
 
     def includes(self, span: Span) -> bool:
         return span.entity_type in self.names or span.source.user_defined
@@ -79,6 +88,7 @@ class AllowList:
 
     values: frozenset[str] = frozenset()
     patterns: Sequence[regex.Pattern[str]] = ()
+    profile: Profile = CLASSIC  # its values count in any case, and its hosts cover their links
 
     @cached_property
     def _whole_words(self) -> WholeWords:
@@ -87,14 +97,17 @@ class AllowList:
     def filter(self, text: str, spans: Iterable[Span], budget: RegexBudget) -> list[Span]:
         """An allowed value also covers what lies inside it, such as the town in a firm's name."""
         spans = list(spans)
-        if not spans or not (self.values or self.patterns):
+        if not spans or not (self.values or self.patterns or self.profile.allow):
             return spans
-        allowed = Ranges(self._whole_words.spans(text))
+        allowed = Ranges([*self._whole_words.spans(text), *self.profile.allowed_in(text)])
         return [
             span
             for span in spans
             if not allowed.contains(span.start, span.end)
             and not self._allows(text[span.start : span.end], budget)
+            and not (
+                span.entity_type == "URL" and self.profile.allows_link(text[span.start : span.end])
+            )
         ]
 
     def _allows(self, value: str, budget: RegexBudget) -> bool:
@@ -108,6 +121,7 @@ class Policy:
     selection: Selection
     floors: Floors
     timeout_seconds: float
+    profile: Profile = CLASSIC
     on_unscanned: OnUnscanned = "withhold"
     german: bool = True  # which scale the model's scores are on
     german_floors: Floors | None = None  # only where the language has raised a floor

@@ -22,6 +22,8 @@ class Telemetry:
     floor_forced_by_mandate: bool = False
     floor_off_by_language: int | None = None  # the spans that the German floor would have added
     correlation_id: str | None = None
+    profile: str | None = None  # the one that was applied
+    blocked: list[str] = field(default_factory=list)  # the types
     error: str | None = None  # its code
     characters: int = 0
     spans: Counter[str] = field(default_factory=Counter)  # by type

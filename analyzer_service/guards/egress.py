@@ -7,8 +7,10 @@ from urllib.parse import unquote
 from analyzer_service.engine.detection import UNSCANNED
 from analyzer_service.engine.engine import Engine
 from analyzer_service.engine.policy import Floors, Policy, Selection
+from analyzer_service.engine.profiles import Profile
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.masking.tokens import ECHO
+from recognizers.base import Recognizer
 from recognizers.clean_text import clean
 from recognizers.german_ids import GERMAN_TYPES
 from recognizers.rules import RULES
@@ -32,21 +34,35 @@ class Egress:
         rules = [
             rule for make in RULES.values() if BLOCKING & {*(rule := make()).supported_entities}
         ]
-        self._policy = Policy(
-            selection=Selection({name: name for name in BLOCKING}, rules),
+        self._policies = {name: self._policy(rules, p) for name, p in engine.profiles.items()}
+
+    def _policy(self, rules: list[Recognizer], profile: Profile) -> Policy:
+        """A profile can only add to the gate: its deny lists, its patterns and what it blocks."""
+        registry, added = self._engine.registry, profile.types_with("block") - BLOCKING
+        ner = registry.bundled_ner
+        user_rules = [rule for rule in registry.user_rules if added & {*rule.supported_entities}]
+        return Policy(
+            selection=Selection.of(
+                {name: name for name in BLOCKING | added},
+                [*rules, *registry.rules_for(added), *user_rules, *profile.rules],
+                ner if added & {*ner.supported_entities} else None,
+            ),
             floors=Floors({}, _FLOOR, None, {}, _FLOOR),
-            timeout_seconds=engine.settings.timeout_ms / 1000,
+            timeout_seconds=self._engine.settings.timeout_ms / 1000,
             strict_tables=True,
             reads_every_cell=True,
         )
 
-    def blocking_types(self, text: str, keywords: Sequence[str], telemetry: Telemetry) -> set[str]:
+    def blocking_types(
+        self, text: str, keywords: Sequence[str], profile: Profile, telemetry: Telemetry
+    ) -> set[str]:
         layers = list(_layers(text)) if len(text) <= MAX_CHARACTERS else []
         if not 0 < len(layers) <= _MAX_LAYERS:
             return {UNSCANNED}
         # Without its separators, a table exempts no column and a URL hides no part.
         apart = _SEPARATORS.sub(" ¦ ", layers[-1]).replace("+", " ")
-        analyses = self._engine.analyze([*dict.fromkeys([*layers, apart])], self._policy, telemetry)
+        texts = [*dict.fromkeys([*layers, apart])]
+        analyses = self._engine.analyze(texts, self._policies[profile.name], telemetry)
         types = {span.entity_type for analysis in analyses for span in analysis.found}
         if any(analysis.gaps for analysis in analyses):
             types.add(UNSCANNED)

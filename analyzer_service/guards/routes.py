@@ -7,9 +7,11 @@ from flask import Blueprint, Response, current_app, jsonify
 
 from analyzer_service.api.body import json_body
 from analyzer_service.api.offsets import Offsets
-from analyzer_service.api.policy import resolve_policy
+from analyzer_service.api.options import WithProfile
 from analyzer_service.api.views import (
     current_engine,
+    current_policy,
+    current_profile,
     current_telemetry,
     documented,
 )
@@ -46,7 +48,7 @@ def signal() -> Response:
     content = Content.read(body, "request", Place(("text",)), settings.max_batch)
     options = SignalOptions.read(body, telemetry.warnings)
     rules = read_rules(body, settings.mandate, telemetry.warnings)
-    policy = resolve_policy(options, engine, telemetry)
+    policy = current_policy(options)
     verdicts = signals.signal(content.listed(opens_json=False), rules, engine, policy, telemetry)
     unit = options.offsets or settings.offsets
     return jsonify(
@@ -64,7 +66,9 @@ def egress() -> Response:
     try:
         body = json_body(keep_duplicates=True)
         gate: Egress = current_app.extensions["egress"]
-        types = gate.blocking_types(read_outgoing(body), read_keywords(body), current_telemetry())
+        telemetry = current_telemetry()
+        profile = current_profile(WithProfile.read(body, telemetry.warnings).profile)
+        types = gate.blocking_types(read_outgoing(body), read_keywords(body), profile, telemetry)
     except ApiError as error:
         if error.status != 413:
             raise

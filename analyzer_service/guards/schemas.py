@@ -115,6 +115,7 @@ class EgressRequest(TypedDict, total=False):
     url: str
     arguments: Any
     keywords: list[str]
+    profile: str
 
 
 class Decision(TypedDict):

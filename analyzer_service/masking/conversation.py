@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from analyzer_service.masking.bodies.fields import Place
+from analyzer_service.masking.bodies.fields import Message, Place
 from analyzer_service.masking.bodies.protocol import CONVERSATION
 
 Part = Literal["request", "tool_results", "history"]
@@ -34,3 +34,34 @@ def parts_of(places: Sequence[Place]) -> list[Part | None]:
 
 def _is_in_conversation(place: Place) -> bool:
     return bool(place.path) and place.path[0] in CONVERSATION
+
+
+def turns_of(places: Sequence[Place]) -> list[list[int]]:
+    """The numbers of the fields, turn by turn. A turn ends where the assistant starts or stops.
+
+    What the operator wrote belongs to the first turn wherever it stands in the body. Other settings
+    come last, since they may change from one request to the next.
+    """
+    operators, turns, settings = list[int](), [list[int]()], list[int]()
+    last: Message | None = None
+    for number, place in enumerate(places):
+        if place.role == "system" and not _is_in_conversation(place):
+            operators.append(number)
+        elif place.message is None:
+            settings.append(number)
+        else:
+            if last and _starts_a_turn(place.message, last):
+                turns.append([])
+            turns[-1].append(number)
+            last = place.message
+    return [operators + turns[0], *turns[1:], settings]
+
+
+def _starts_a_turn(message: Message, last: Message) -> bool:
+    index, last_index = message.path[-1:], last.path[-1:]
+    # A call without arguments has no field, and shows only as a gap.
+    is_after_a_gap = any(
+        isinstance(new, int) and isinstance(old, int) and new > old + 1
+        for new, old in zip(index, last_index, strict=False)
+    )
+    return is_after_a_gap or (message.role == "assistant") != (last.role == "assistant")

@@ -1,33 +1,31 @@
 """Replace the values in a request with tokens."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from analyzer_service.engine.copies import SHORTEST, Copies
 from analyzer_service.engine.detection import WITHHELD
 from analyzer_service.engine.engine import Analysis, Engine
-from analyzer_service.engine.merge import overlapping, precedence, union
-from analyzer_service.engine.policy import AllowList, Policy
+from analyzer_service.engine.merge import overlapping, union
+from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.profiles import Profile
+from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.bodies.fields import Field, Place, Unread
 from analyzer_service.masking.content import Content
-from analyzer_service.masking.own_tokens import BY_HAND, Tokens, sort_tokens
+from analyzer_service.masking.conversation import turns_of
+from analyzer_service.masking.known_values import KnownValues, Scanned
+from analyzer_service.masking.own_tokens import BY_HAND, sort_tokens
 from analyzer_service.masking.records import analyze_fields
 from analyzer_service.masking.restore import tool_origin
 from analyzer_service.masking.schemas import ProtectOptions, within_limits
 from analyzer_service.masking.vault import Vault
 from analyzer_service.settings import TokenStyle
-from recognizers.blocks import MARGIN
-from recognizers.clean_text import CleanText
-from recognizers.spans import Rank, Source, Span
-from recognizers.user_regex import RegexBudget
+from recognizers.spans import Span
 
-MANUAL = "MANUAL"
 WITHHELD_TEXT = "[content withheld: PII scan unavailable]"
-_COPY = Source("Copy", Rank.COPY)
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,7 @@ class Masked:
     unmasked: Counter[str]
     foreign_tokens: int
     unread: list[Unread]
+    analyses: list[tuple[Place, Analysis]]  # their spans are all that was masked, copies included
 
 
 def protect_content(
@@ -52,78 +51,66 @@ def protect_content(
     """New values are added to the vault."""
     items = content.listed()
     fields = [item for item in items if isinstance(item, Field)]
-    causes = {item.cause for item in items if isinstance(item, Unread)}
-    if policy.mandate and causes - {"signed_reasoning"}:
-        message = "Media and token ids cannot be scanned, so a mandate does not let them pass"
-        raise ApiError(422, "media_under_mandate", message)
-    if options.unmask and policy.mandate:
-        telemetry.warnings.add("unmask: denied under the mandate")
-
+    _refuse_media({item.cause for item in items if isinstance(item, Unread)}, policy)
     narrowed = options.skip_system_messages and not policy.mandate
     analyses = analyze_fields(fields, narrowed, engine, policy, telemetry)
-    tokens = sort_tokens(fields, vault)
-    by_hand = within_limits("mask", options.mask, telemetry.warnings)
-    spans = _with_copies(analyses, tokens, vault, by_hand, policy.allow_list)
+    _refuse_blocked(analyses, policy.profile, telemetry)
+
+    if options.unmask and policy.mandate:
+        telemetry.warnings.add("unmask: denied under the mandate")
+    known = KnownValues(vault, within_limits("mask", options.mask, telemetry.warnings), policy)
     masker = Masker(
         vault,
-        options.style or engine.settings.token_style,
+        options.style or policy.profile.style or engine.settings.token_style,
         [] if policy.mandate else within_limits("unmask", options.unmask, telemetry.warnings),
         engine.settings.max_redactions,
     )
-    results = zip(spans, analyses, strict=True)
+    texts: dict[int, str] = {}  # a grammar or a filter that holds a value gets none
+    foreign_tokens = 0
+    places = [item.place for item in fields]
+    for turn in turns_of(places) if policy.profile.has_stable_history else [range(len(fields))]:
+        tokens = sort_tokens([fields[number] for number in turn], vault)
+        foreign_tokens += sum(of_field.foreign for of_field in tokens)
+        scanned = [Scanned(fields[n], analyses[n], t) for n, t in zip(turn, tokens, strict=True)]
+        for number, spans in zip(turn, known.spans_to_mask(scanned), strict=True):
+            is_left = places[number].is_verbatim and not (policy.mandate or analyses[number].gaps)
+            if not (spans and is_left):
+                texts[number] = masker.masked(fields[number], spans)
+            analyses[number] = replace(analyses[number], spans=spans)
+
     unread: list[Unread] = []
-    gaps: list[Unread] = []
+    masked_places: list[Place] = []  # a path may hold a key, and the key may have been masked
 
-    def replace(item: Field) -> str:
-        # This walk's paths are the ones to report: a path may hold a key that has been masked.
-        found, analysis = next(results)
-        gaps.extend(Unread(item.place, gap.kind) for gap in analysis.gaps)
-        if found and item.place.is_verbatim and not (policy.mandate or analysis.gaps):
+    def put_in(item: Field) -> str:
+        number = len(masked_places)
+        masked_places.append(item.place)
+        if number not in texts:
             unread.append(Unread(item.place, "verbatim"))
-            return item.text
-        return masker.masked(item, found)
+        return texts.get(number, item.text)
 
-    foreign_tokens = sum(of_field.foreign for of_field in tokens)
-    value = content.rewritten(replace, unread.append)
-    return Masked(value, masker.detected, masker.unmasked, foreign_tokens, [*unread, *gaps])
-
-
-def _with_copies(
-    analyses: Sequence[Analysis],
-    tokens: Sequence[Tokens],
-    vault: Vault,
-    by_hand: Sequence[str],
-    allow_list: AllowList,
-) -> Iterator[list[Span]]:
-    """All that is to be masked in each field. What was masked once is masked wherever it stands."""
-    types = {
-        analysis.text[span.start : span.end]: span.entity_type
-        for analysis, of_field in zip(analyses, tokens, strict=True)
-        for span in of_field.around([*sorted(analysis.found, key=precedence), *analysis.spans])
-        if span.source is not WITHHELD
-    }
-    types |= {entry.value: entry.entity_type for entry in vault.entries.values()}
-    known = {v: Span(t, 0, 0, _COPY) for v, t in types.items() if len(v) >= SHORTEST or t == MANUAL}
-    copies, named = Copies(known), Copies(dict.fromkeys(by_hand, Span(MANUAL, 0, 0, BY_HAND)))
-    budget = RegexBudget()
-
-    def find(text: str) -> list[Span]:
-        return [*allow_list.filter(text, copies.find(text), budget), *named.find(text)]
-
-    for analysis, of_field in zip(analyses, tokens, strict=True):
-        text = CleanText(_without_withheld_end(analysis))
-        spans = [*analysis.spans, *text.original_spans(find(text.text))]
-        if text.text != text.original:  # cleaning can join a value to its neighbour
-            spans += find(text.original)
-        yield [*of_field.around(spans), *of_field.guessed]
+    value = content.rewritten(put_in, unread.append)
+    by_place = list(zip(masked_places, analyses, strict=True))
+    unread += (Unread(place, gap.kind) for place, analysis in by_place for gap in analysis.gaps)
+    return Masked(value, masker.detected, masker.unmasked, foreign_tokens, unread, by_place)
 
 
-def _without_withheld_end(analysis: Analysis) -> str:
-    """To search it would outlast the budget, and change nothing."""
-    last = analysis.spans[-1] if analysis.spans else None
-    if last and last.source is WITHHELD and last.end == len(analysis.text):
-        return analysis.text[: last.start + MARGIN if last.start else 0]
-    return analysis.text
+def _refuse_media(causes: set[str], policy: Policy) -> None:
+    if causes - {"signed_reasoning"}:
+        unreadable = "Media and token ids cannot be scanned"
+        if policy.mandate:
+            message = f"{unreadable}, so a mandate does not let them pass"
+            raise ApiError(422, "media_under_mandate", message)
+        if policy.profile.media == "refuse":
+            message = f"{unreadable}, and pass only under a profile that says `media: pass`"
+            raise ApiError(422, "media_refused", message)
+
+
+def _refuse_blocked(analyses: list[Analysis], profile: Profile, telemetry: Telemetry) -> None:
+    found = {canonical(span.entity_type) for analysis in analyses for span in analysis.found}
+    if blocked := sorted(name for name in profile.types_with("block") if canonical(name) in found):
+        telemetry.blocked = blocked
+        message = f"The profile {profile.name} blocks requests that hold {', '.join(blocked)}"
+        raise ApiError(422, "blocked", message)
 
 
 @dataclass

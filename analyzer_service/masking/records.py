@@ -70,14 +70,12 @@ def analyze_fields(
 
     analyses = [Analysis(item.text, [], [], []) for item in fields]
     for record, analysis in zip(records, of_records, strict=True):
-        for number, span in record.split(analysis.spans):
-            if fields[number].can_hold(span):
-                analyses[number].spans.append(span)
-        for number, span in record.split(map(policy.selection.as_asked, analysis.found)):
-            if fields[number].can_hold(span):
-                analyses[number].found.append(span)
-        for number, span in record.split(analysis.gaps):
-            analyses[number].gaps.append(span)
+        for name in ("spans", "found", "gaps", "readable"):
+            for number, span in record.split(getattr(analysis, name)):
+                if name == "gaps" or fields[number].can_hold(span):
+                    getattr(analyses[number], name).append(policy.selection.as_asked(span))
+        for number in record.numbers:
+            analyses[number].is_about_a_person = analysis.is_about_a_person
     return [analyses[firsts.get(number, number)] for number in range(len(fields))]
 
 

@@ -3,18 +3,16 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from analyzer_service.engine.profiles import ToolPolicy
 from analyzer_service.engine.registry import canonical
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import Field, Place
+from analyzer_service.masking.bodies.fields import UNKNOWN_TOOL, Field, Place
 from analyzer_service.masking.tokens import as_name, grammar, is_numbered, type_of
 from analyzer_service.masking.vault import Entry, Vault
 
-RestoreMode = Literal["allowlisted", "all", "none"]
 _TOOL = "tool:"
 
 
@@ -22,19 +20,17 @@ def tool_origin(tool: str) -> str:
     return _TOOL + tool
 
 
-@dataclass(frozen=True)
-class ToolPolicy:
-    mode: RestoreMode
-    receives_pii: Mapping[str, bool | list[str]]
-
-    def allows(self, tool: str, entry: Entry) -> bool:
-        if self.mode != "allowlisted":
-            return self.mode == "all"
-        return self._is_marked(tool, entry.entity_type) and not _is_other_tools(entry, tool)
-
-    def _is_marked(self, tool: str, entity_type: str) -> bool:
-        types = self.receives_pii.get(tool, False)
-        return types if isinstance(types, bool) else canonical(entity_type) in map(canonical, types)
+def may_get(tool: str, entry: Entry, policy: ToolPolicy) -> bool:
+    # A tool without a name may be any, and a namespace does not hide one.
+    if policy.never and (tool == UNKNOWN_TOOL or {tool, tool.rpartition(".")[2]} & policy.never):
+        return False
+    if policy.restore in ("all", "none"):
+        return policy.restore == "all"
+    types = policy.receives_pii.get(tool, False)
+    is_listed = canonical(entry.entity_type) in map(
+        canonical, types if isinstance(types, list) else ()
+    )
+    return (types is True or is_listed) and not _is_other_tools(entry, tool)
 
 
 def _is_other_tools(entry: Entry, tool: str) -> bool:
@@ -88,7 +84,7 @@ class Restorer:
         tool = place.recipient
         if tool is None:
             return entry.value if entry else token if is_numbered(token) else f"[{type_of(token)}]"
-        if entry and self._tool_policy.allows(tool, entry):
+        if entry and may_get(tool, entry, self._tool_policy):
             return entry.value
         kind = entry.entity_type if entry else type_of(token)
         self.skipped[Skipped(tool, place.pointer, kind)] += 1

@@ -1,22 +1,25 @@
 """The routes of reversible masking."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flask import Blueprint, Response, current_app, jsonify
 
 from analyzer_service.api.body import json_body
-from analyzer_service.api.policy import resolve_policy
 from analyzer_service.api.views import (
     correlation_id,
     current_engine,
+    current_policy,
+    current_profile,
     current_telemetry,
     documented,
 )
+from analyzer_service.engine.merge import merged
+from analyzer_service.engine.profiles import decision
 from analyzer_service.masking.bodies.fields import Place, Unread
 from analyzer_service.masking.content import Content, read_scope, read_source, read_vaults
-from analyzer_service.masking.protect import protect_content
-from analyzer_service.masking.restore import Restorer, ToolPolicy
+from analyzer_service.masking.protect import Masked, protect_content
+from analyzer_service.masking.restore import Restorer
 from analyzer_service.masking.schemas import (
     MappedValue,
     Protected,
@@ -26,6 +29,7 @@ from analyzer_service.masking.schemas import (
     RestoreOptions,
     RestoreRequest,
     Unscanned,
+    ValueDecision,
     read_carry,
 )
 from analyzer_service.masking.sealing import Sealer, invalid_vault
@@ -43,7 +47,7 @@ def protect() -> Response:
     source, scope = read_source(body, telemetry.warnings), read_scope(body)
     content = Content.read(body, "request", source, engine.settings.max_batch)
     options = ProtectOptions.read(body, telemetry.warnings)
-    policy = resolve_policy(options, engine, telemetry)
+    policy = current_policy(options)
     vault = _sealer().open(read_vaults(body), scope)
 
     masked = protect_content(content, vault, options, engine, policy, telemetry)
@@ -56,6 +60,8 @@ def protect() -> Response:
     }
     if options.return_mapping:
         reply["mapping"] = [] if policy.mandate else _mapping(vault)
+    if options.return_decision_process:
+        reply["decisions"] = list(_decisions(masked))
     if masked.unmasked:
         fields_logged = {"unmasked": masked.unmasked, "correlation_id": correlation_id()}
         audit_log.warning("Values were unmasked on request", extra={"fields": fields_logged})
@@ -78,7 +84,9 @@ def restore() -> Response:
         raise invalid_vault("No vault provided")
     vault = _sealer().open(sealed, read_scope(body))
 
-    tool_policy = ToolPolicy(options.restore, options.receives_pii)
+    tool_policy = options.tool_policy(
+        current_profile(options.profile).tools, engine.settings.mandate
+    )
     restorer = Restorer(vault, tool_policy, 2 * engine.settings.max_body_bytes)
     if isinstance(content.value, str):
         text = carry + content.value
@@ -97,6 +105,21 @@ def _sealer() -> Sealer:
 def _paths(unread: Sequence[Unread]) -> list[Unscanned]:
     distinct = dict.fromkeys((place.pointer, cause) for place, cause in unread)
     return [{"path": path, "cause": cause} for path, cause in distinct]
+
+
+def _decisions(masked: Masked) -> Iterator[ValueDecision]:
+    for place, analysis in masked.analyses:
+        outcomes = [(span, True) for span in merged(analysis.spans)]
+        outcomes += [(span, False) for span in analysis.left_readable()]
+        for span, is_masked in sorted(outcomes, key=lambda outcome: outcome[0].start):
+            yield {
+                "path": place.pointer,
+                "entity_type": span.entity_type,
+                "start": span.start,
+                "end": span.end,
+                "masked": is_masked,
+                "reason": decision(span, is_masked),
+            }
 
 
 def _mapping(vault: Vault) -> list[MappedValue]:

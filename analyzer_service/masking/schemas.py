@@ -5,11 +5,12 @@ from typing import Annotated, Any, NotRequired
 
 from typing_extensions import TypedDict
 
-from analyzer_service.api.lenient import Lenient, MoreWords, Safest, Text
+from analyzer_service.api.lenient import MoreWords, Safest, Text
+from analyzer_service.api.options import WithProfile
+from analyzer_service.engine.profiles import ToolPolicy
 from analyzer_service.errors import bad_request
 from analyzer_service.masking.content import V1Options, WithContent, WithVault
-from analyzer_service.masking.restore import RestoreMode
-from analyzer_service.settings import TokenStyle
+from analyzer_service.settings import RestoreMode, TokenStyle
 
 MAX_OVERRIDES, MAX_OVERRIDE_BYTES = 64, 512
 
@@ -25,6 +26,8 @@ class ProtectOptions(V1Options):
     """Values to leave as they are, in this call."""
     return_mapping: bool = False
     """Adds `mapping`."""
+    return_decision_process: bool = False
+    """Adds `decisions`."""
 
 
 class Source(TypedDict, total=False):
@@ -48,6 +51,15 @@ class MappedValue(TypedDict):
     value: str
 
 
+class ValueDecision(TypedDict):
+    path: str
+    entity_type: str
+    start: int
+    end: int
+    masked: bool
+    reason: str
+
+
 class Protected(TypedDict):
     text: NotRequired[str | list[str]]
     request: NotRequired[dict[str, Any]]
@@ -56,6 +68,7 @@ class Protected(TypedDict):
     foreign_tokens: int
     unscanned: list[Unscanned]
     mapping: NotRequired[list[MappedValue]]
+    decisions: NotRequired[list[ValueDecision]]
 
 
 def within_limits(name: str, values: list[str], warnings: set[str]) -> list[str]:
@@ -66,17 +79,24 @@ def within_limits(name: str, values: list[str], warnings: set[str]) -> list[str]
     return kept
 
 
-class RestoreOptions(Lenient):
+class RestoreOptions(WithProfile):
     final: Annotated[bool, Safest(False)] = True
     """False while a stream goes on."""
     tool: Annotated[Text | None, Safest("")] = None
     """Says that `text` is the JSON arguments of a call to this tool."""
-    restore: Annotated[RestoreMode, Safest("none")] = "allowlisted"
-    """Which tools get real values."""
+    restore: Annotated[RestoreMode | None, Safest("none")] = None
+    """Which tools get real values. By default as the profile says, or else `allowlisted`."""
     receives_pii: dict[Text, bool | list[Text]] = {}
     """For each tool that may get real values, `true` or a list of types."""
     correlation_id: Text | None = None
     """Logged with the request."""
+
+    def tool_policy(self, profiles: ToolPolicy, mandate: bool) -> ToolPolicy:
+        """Under the operator's mandate, a request cannot widen what the profile has set."""
+        if mandate and profiles.restore and self.restore != "none":
+            return profiles
+        receives_pii = {**profiles.receives_pii, **self.receives_pii}
+        return ToolPolicy(self.restore or profiles.restore, receives_pii, profiles.never)
 
 
 class RestoreRequest(RestoreOptions, WithVault):

@@ -35,6 +35,8 @@ class Metrics:
         self._off = counter("floor_off_by_language", "Requests under the non-German floor.")
         self._off_spans = counter("floor_off_by_language_spans", "Spans lost to that floor.")
         self._vault_errors = counter("vault_errors", "Vaults refused.", "code")
+        self._profiles = counter("profile_requests", "Requests, by their profile.", "profile")
+        self._blocked = counter("blocked", "Requests that were blocked.", "profile", "type")
         self.queue = Gauge(
             "pii_queue", "Scans running or waiting.", registry=own, multiprocess_mode="livesum"
         )
@@ -57,6 +59,10 @@ class Metrics:
                 metric.labels(label).inc(amount)
         for warning in telemetry.warnings:
             self._warnings.labels(warning.partition(":")[0]).inc()
+        if telemetry.profile:
+            self._profiles.labels(telemetry.profile).inc()
+        for entity_type in telemetry.blocked:
+            self._blocked.labels(telemetry.profile, entity_type).inc()
         if telemetry.floor_forced_by_mandate:
             self._forced.inc()
         if telemetry.floor_off_by_language is not None:

@@ -9,9 +9,9 @@ from flask import Blueprint, Response, jsonify
 from analyzer_service.api.body import json_body
 from analyzer_service.api.offsets import Offsets
 from analyzer_service.api.options import ScanOptions
-from analyzer_service.api.policy import resolve_policy
 from analyzer_service.api.views import (
     current_engine,
+    current_policy,
     current_telemetry,
 )
 from analyzer_service.engine.merge import Ranges
@@ -35,7 +35,7 @@ def inspect() -> Response:
     """What /analyze reports, what it nearly reported, and what it made of each column."""
     body, engine, telemetry = json_body(), current_engine(), current_telemetry()
     text = read_text(body)
-    policy = resolve_policy(ScanOptions.read(body, telemetry.warnings), engine, telemetry)
+    policy = current_policy(ScanOptions.read(body, telemetry.warnings))
     lowered = policy.floors.all_at(_NEAR_MISS)
     [analysis] = engine.analyze([text], policy, telemetry)
     candidates = engine.analyze([text], replace(policy, floors=lowered), Telemetry())[0].spans

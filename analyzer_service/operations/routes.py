@@ -67,6 +67,8 @@ def _headers(telemetry: Telemetry) -> dict[str, str]:
 def _log(route: str, status: int, seconds: float, telemetry: Telemetry, correlation: str) -> None:
     details = {
         "correlation_id": correlation,
+        "profile": telemetry.profile,
+        "blocked": telemetry.blocked,
         "error": telemetry.error,
         "characters": telemetry.characters,
         "spans": dict(telemetry.spans),

@@ -1,5 +1,8 @@
 """The routes of Presidio's analyzer container, with their requests and replies."""
 
+import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import Annotated, Any
 
 from flask import Blueprint, Response, jsonify
@@ -9,18 +12,26 @@ from typing_extensions import TypedDict
 from analyzer_service.api.body import is_batch, json_body, read_texts
 from analyzer_service.api.offsets import Offsets
 from analyzer_service.api.options import ScanOptions
-from analyzer_service.api.policy import resolve_policy
-from analyzer_service.api.views import current_engine, current_telemetry, documented
+from analyzer_service.api.views import (
+    current_engine,
+    current_policy,
+    current_profile,
+    current_telemetry,
+    documented,
+)
 from analyzer_service.engine.engine import Analysis
+from analyzer_service.engine.profiles import CLASSIC, Profile, decision
 from analyzer_service.settings import OffsetUnit
 from recognizers.base import explanation
+from recognizers.spans import Span
 
 routes = Blueprint("analyzer", __name__)
+_MOST_IN_A_HEADER = 20  # proxies refuse headers of more than a few kilobytes
 
 
 class AnalyzeOptions(ScanOptions):
     return_decision_process: Annotated[bool, BeforeValidator(bool)] = False
-    """Fills `analysis_explanation`."""
+    """Fills `analysis_explanation`, and the header `X-PII-Left-Readable`."""
     offsets: OffsetUnit | None = None
     """What `start` and `end` count."""
 
@@ -38,12 +49,12 @@ class Result(TypedDict):
     score: float
 
 
-def results(analysis: Analysis, unit: OffsetUnit, explain: bool) -> list[Result]:
+def results(analysis: Analysis, unit: OffsetUnit, explain: bool, profile: Profile) -> list[Result]:
     """In Presidio's order: the best score first, then by position."""
     offsets = Offsets(analysis.text, unit)
     return [
         Result(
-            analysis_explanation=vars(explanation(span)) if explain else None,
+            analysis_explanation=_explained(span, profile) if explain else None,
             entity_type=span.entity_type,
             start=start,
             end=end,
@@ -54,6 +65,24 @@ def results(analysis: Analysis, unit: OffsetUnit, explain: bool) -> list[Result]
     ]
 
 
+def _explained(span: Span, profile: Profile) -> dict[str, Any]:
+    """Presidio's fields. The text also says what the profile made of the value."""
+    fields = vars(explanation(span))
+    if profile is not CLASSIC:
+        fields["textual_explanation"] += f". {decision(span, is_masked=True)}"
+    return fields
+
+
+def _left_readable(analyses: list[Analysis], unit: OffsetUnit) -> Iterator[dict[str, Any]]:
+    """These go in a header, because a gateway masks whatever the reply's list holds."""
+    for number, analysis in enumerate(analyses):
+        offsets = Offsets(analysis.text, unit)
+        for span in analysis.left_readable():
+            start, end = offsets.to_unit(span.start, span.end)
+            place = {"text": number, "entity_type": span.entity_type, "start": start, "end": end}
+            yield place | {"decision": decision(span, is_masked=False)}
+
+
 @routes.post("/analyze")
 @documented(request=AnalyzeRequest, reply=list[Result] | list[list[Result]])
 def analyze() -> Response:
@@ -62,22 +91,27 @@ def analyze() -> Response:
     texts = read_texts(body, engine.settings.max_batch)
     options = AnalyzeOptions.read(body, telemetry.warnings)
     unit = options.offsets or engine.settings.offsets
-    replies = [
-        results(analysis, unit, options.return_decision_process)
-        for analysis in engine.analyze(texts, resolve_policy(options, engine, telemetry), telemetry)
-    ]
-    return jsonify(replies if is_batch(body) else replies[0])
+    policy, explain = current_policy(options), options.return_decision_process
+    analyses = engine.analyze(texts, policy, telemetry)
+    replies = [results(analysis, unit, explain, policy.profile) for analysis in analyses]
+    response = jsonify(replies if is_batch(body) else replies[0])
+    if explain and any(analysis.readable for analysis in analyses):
+        listed = list(islice(_left_readable(analyses, unit), _MOST_IN_A_HEADER))
+        response.headers["X-PII-Left-Readable"] = json.dumps(listed)
+    return response
 
 
 @routes.get("/recognizers")
 @documented(reply=list[str])
 def recognizers() -> Response:
     """The names of the recognizers. All of them run in every language."""
-    return jsonify(sorted({r.name for r in current_engine().registry.recognizers}))
+    rules = [*current_engine().registry.recognizers, *current_profile().rules]
+    return jsonify(sorted({rule.name for rule in rules}))
 
 
 @routes.get("/supportedentities")
 @documented(reply=list[str])
 def supported_entities() -> Response:
     """The types that `entities` may name."""
-    return jsonify(sorted(current_engine().registry.types))
+    own = (rule.supported_entities for rule in current_profile().rules)
+    return jsonify(sorted(current_engine().registry.types.union(*own)))

@@ -1,7 +1,5 @@
 """Read Presidio's three configuration files. Unlike Presidio, a broken one stops the start."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +7,9 @@ from typing import Any
 import yaml
 from presidio_analyzer.input_validation import ConfigurationValidator
 from presidio_analyzer.nlp_engine import NerModelConfiguration
-from pydantic import ValidationError
 
 from analyzer_service.api.policy import language_code
-from analyzer_service.errors import ConfigurationError, first_fault
+from analyzer_service.errors import blaming
 from analyzer_service.settings import Settings
 from models.spacy_pipeline import SpacyPipeline
 from recognizers.ner import NerRecognizer
@@ -48,17 +45,6 @@ def read_yaml(path: Path | None) -> dict[str, Any] | None:
     if not isinstance(content, dict):
         raise ValueError("the file must hold a YAML mapping")
     return content
-
-
-@contextmanager
-def blaming(source: str) -> Iterator[None]:
-    """Turn a fault in the operator's input into one line that says where it is."""
-    try:
-        yield
-    except ValidationError as error:
-        raise ConfigurationError(f"{source}: {first_fault(error)}") from None
-    except (OSError, ValueError, TypeError, yaml.YAMLError) as error:
-        raise ConfigurationError(f"{source}: {error}") from None
 
 
 _WITHOUT_NER = ("slim", "no_op")

@@ -8,9 +8,9 @@ from typing import Any
 import presidio_analyzer
 
 from analyzer_service.engine.registry import Registry, canonical
-from analyzer_service.errors import ConfigurationError
+from analyzer_service.errors import ConfigurationError, blaming
 from analyzer_service.presidio.entries import Entry, RegistryFile, presidio_rule
-from analyzer_service.presidio.files import blaming, load_pipelines, read_presidio_files, read_yaml
+from analyzer_service.presidio.files import load_pipelines, read_presidio_files, read_yaml
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
 from recognizers.base import Recognizer
@@ -32,6 +32,10 @@ def load_registry(settings: Settings) -> Registry:
     defaults = RegistryFile.model_validate(read_yaml(_PRESIDIO_LIST))
     with blaming("RECOGNIZER_REGISTRY_CONF_FILE"):
         listed = RegistryFile.model_validate(files.registry) if files.registry else defaults
+        if all(entry.is_custom for entry in listed.recognizers):
+            listed = listed.model_copy(
+                update={"recognizers": [*listed.recognizers, *_on(defaults)]}
+            )
         languages = listed.supported_languages or files.analyzer.get("supported_languages", ["en"])
         on, spare = _rules(listed, defaults, languages)
 
@@ -50,11 +54,19 @@ def load_registry(settings: Settings) -> Registry:
         context_rules=ContextRules(**_given(files.analyzer.get("context_aware_enhancer") or {})),
         default_threshold=files.analyzer.get("default_score_threshold"),
     )
+    if files.registry:
+        usual = _types(_rules(defaults, defaults, languages)[0]) | _types([bundled])
+        if lost := sorted(usual - ONLY_WHEN_NAMED - registry.default_types):
+            logger.warning("RECOGNIZER_REGISTRY_CONF_FILE turns off %s", ", ".join(lost))
     if registry.default_threshold == 0:
         logger.warning("default_score_threshold is 0, so even bare numbers are reported")
     _check_types(settings, registry)
     registry.warm_up()
     return registry
+
+
+def _on(defaults: RegistryFile) -> list[Entry]:
+    return [entry for entry in defaults.recognizers if entry.enabled]
 
 
 def _rules(
@@ -64,7 +76,7 @@ def _rules(
 
     As in Presidio, a file replaces the default list. Our additions stay unless it disables them.
     """
-    default_on = {entry.kind for entry in defaults.recognizers if entry.enabled}
+    default_on = {entry.kind for entry in _on(defaults)}
     mentioned = {entry.kind for entry in listed.recognizers}
     on = [Entry(name=name) for name in RULES if name not in default_on | mentioned]
     spare = [e for e in defaults.recognizers if e.kind not in default_on | mentioned | {*RULES}]

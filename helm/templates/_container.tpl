@@ -9,6 +9,9 @@ args:
   - --port={{ .Values.port }}
   - --ops-host=0.0.0.0
   - --ops-port={{ .Values.opsPort }}
+  {{- if .Values.policy }}
+  - --policy-file=/etc/pii-sidecar/policy.yaml
+  {{- end }}
 env:
   - name: PII_VAULT_KEYS
     valueFrom:
@@ -54,7 +57,8 @@ resources: {{- toYaml .Values.resources | nindent 2 }}
 securityContext:
   readOnlyRootFilesystem: true
   {{- include "pii-sidecar.restricted" . | nindent 2 }}
-{{- with .Values.extraVolumeMounts }}
+{{- $policy := dict "name" "pii-policy" "mountPath" "/etc/pii-sidecar/policy.yaml" "subPath" "policy.yaml" }}
+{{- with concat .Values.extraVolumeMounts (empty .Values.policy | ternary list (list $policy)) }}
 volumeMounts: {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end }}

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from marisa_trie import Trie
 
+from recognizers.spelling import plain_words
+
 
 class WordList:
-    """A set of words or phrases, in any case."""
+    """A set of words or phrases, in any spelling and with any punctuation."""
 
     def __init__(self, name: str) -> None:
         self.path = Path(__file__).with_name(f"{name}.marisa")
@@ -19,11 +21,30 @@ class WordList:
     def _trie(self) -> Trie:
         return Trie().mmap(str(self.path))
 
-    def __contains__(self, word: str) -> bool:
-        return word.casefold() in self._trie
+    def __contains__(self, phrase: str) -> bool:
+        return key_of(phrase) in self._trie
+
+
+def key_of(phrase: str) -> str:
+    return (
+        phrase.lower() if phrase.isascii() and phrase.isalnum() else " ".join(plain_words(phrase))
+    )
 
 
 COMMON_GIVEN_NAMES = WordList("common-given-names")
 COMMON_SURNAMES = WordList("common-surnames")
+NAMES = WordList("names")  # all given names and surnames, rare ones too
+
 LARGE_TOWNS = WordList("large-towns")  # and all German ones
 TOWNS = WordList("towns")
+COUNTRIES = WordList("countries")  # with continents, and states that are no cities
+
+DICTIONARY = WordList("dictionary")  # German and English
+EVERYDAY_WORDS = WordList("everyday-words")  # frequent in lower case, keywords included
+
+# By how surely a name means its famous bearer, and nobody else.
+FAMOUS = WordList("famous")
+LIKELY_FAMOUS = WordList("likely-famous")
+PERHAPS_FAMOUS = WordList("perhaps-famous")
+PRODUCTS = WordList("products")
+EPONYMS = WordList("eponyms")  # names that stand for a disease, a unit or a dish

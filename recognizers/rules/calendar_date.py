@@ -3,9 +3,14 @@
 Specimens: 14.03.1987, 14. März 1987, March 14th, 1987, 1987-03-14T08:30:00Z
 """
 
+from collections.abc import Iterator
+
+from recognizers.blocks import Block
 from recognizers.boundaries import END, START
 from recognizers.clues import at_one_of
+from recognizers.kinds.dates import labels_a_birth_date
 from recognizers.rule import Form, Rule
+from recognizers.spans import Kind, Span
 
 DATE = 0.95  # the floor for dates is 0.9
 PART_OF_A_DATE = 0.6  # which a label raises to 0.95
@@ -85,3 +90,12 @@ class CalendarDate(Rule):
         ),
     )
     CONTEXT = ("date", "born", "birth", "birthday", "dob", "datum", "geboren", "geb", "geburtstag")
+
+    def find(self, block: Block) -> Iterator[Span]:
+        """A column's header, or the request's context, may say what kind of date it is."""
+        for span in super().find(block):
+            header = block.header_above(span.start)
+            if any(map(labels_a_birth_date, (header, *block.context))):
+                yield span._replace(kind=Kind.BIRTH_DATE)
+            else:
+                yield span._replace(kind=Kind.DATE) if header else span

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from recognizers.base import Recognizer
 from recognizers.blocks import Block
-from recognizers.spans import NAME_TYPES, Reason, Span
+from recognizers.spans import LOCATION, NAME_TYPES, PERSON, Kind, Reason, Span
+from recognizers.tables.headers import Topic, topic_of
 
 _REASON = Reason(0.95, "by its column's header")
 
@@ -17,6 +18,11 @@ class NameColumns(Recognizer):
         super().__init__(list(NAME_TYPES), self.NAME, supported_language)
 
     def find(self, block: Block) -> Iterator[Span]:
-        for entity_type in self.supported_entities:
-            for start, end in block.cells_masked_as(entity_type):
-                yield Span(entity_type, start, end, self, _REASON.score, _REASON)
+        people = block.cells_masked_as(PERSON)
+        person = Span(PERSON, 0, 0, self, _REASON.score, _REASON, kind=Kind.KNOWN_TO_THE_WRITER)
+        yield from (person.at(*cell) for cell in people)
+        is_of_people = any(cell.masked_as == PERSON for cell in block.cells)
+        for start, end in block.cells_masked_as(LOCATION):
+            is_address = is_of_people or topic_of(block.header_above(start)) is not Topic.TOWN
+            kind = Kind.ADDRESS if is_address else ""
+            yield Span(LOCATION, start, end, self, _REASON.score, _REASON, kind=kind)

@@ -10,7 +10,7 @@ import re
 from recognizers.boundaries import END, START
 from recognizers.lists import LARGE_TOWNS
 from recognizers.rule import Form, Rule
-from recognizers.spans import LOCATION
+from recognizers.spans import LOCATION, Kind
 
 ADDRESS = 0.95  # the floor for places can be 0.9
 PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
@@ -80,6 +80,7 @@ def _ends_in_a_town(value: str) -> bool:
 class StreetAddress(Rule):
     NAME = "AddressRecognizer"
     ENTITY = LOCATION
+    KIND = Kind.ADDRESS
     CLUE = "|".join(
         (_ending_in(f"{_SURE_KINDS}|{_WAYS}|postfach|box"), _BEFORE_A_TOWN, rf"\d{_ENGLISH_STREET}")
     )

@@ -1,0 +1,108 @@
+"""A profile is a named policy: what happens to each type, and what else is masked or allowed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from analyzer_service.settings import RestoreMode, TokenStyle
+from recognizers.base import Recognizer
+from recognizers.german_ids import GERMAN_TYPES
+from recognizers.kinds.internet import host_of
+from recognizers.spans import Kind, Rank, Span
+from recognizers.whole_words import WholeWords, folded
+
+Action = Literal["mask", "personal", "keep", "block"]
+
+# What the action `personal` leaves readable: always, and in a text about nobody.
+_PUBLIC = {
+    *(Kind.PUBLIC_FIGURE, Kind.PRODUCT, Kind.EPONYM, Kind.ORDINARY_WORD),
+    *(Kind.COUNTRY, Kind.DATE, Kind.PUBLIC_LINK, Kind.NOBODYS_ADDRESS),
+}
+_DOUBTFUL = {Kind.LIKELY_PUBLIC_FIGURE, Kind.LIKELY_PRODUCT, Kind.PLACE, Kind.LIKELY_BIRTH_DATE}
+# What makes a text one about a private person.
+_PRIVATE_KINDS = {
+    *(Kind.PRIVATE_PERSON, Kind.KNOWN_TO_THE_WRITER),
+    *(Kind.ADDRESS, Kind.HOME, Kind.BIRTH_DATE, Kind.PROFILE_LINK),
+}
+_PRIVATE_TYPES = {
+    *GERMAN_TYPES,
+    *("EMAIL_ADDRESS", "PHONE_NUMBER", "IBAN_CODE", "CREDIT_CARD", "PASSPORT", "UK_NHS"),
+    *("US_SSN", "US_ITIN", "US_PASSPORT", "US_DRIVER_LICENSE", "US_BANK_NUMBER"),
+}
+
+
+@dataclass(frozen=True)
+class ToolPolicy:
+    """Which tools get real values. What is None is left to the route."""
+
+    restore: RestoreMode | None = None
+    receives_pii: Mapping[str, bool | list[str]] = field(default_factory=dict)
+    never: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    actions: Mapping[str, Action] = field(default_factory=dict)  # any other default type is masked
+    rules: tuple[Recognizer, ...] = ()  # its deny lists and patterns
+    allow: frozenset[str] = frozenset()  # in lower case
+    style: TokenStyle | None = None
+    has_stable_history: bool = False
+    tools: ToolPolicy = field(default_factory=ToolPolicy)
+    media: Literal["pass", "refuse"] | None = None
+
+    def types_with(self, *actions: Action) -> frozenset[str]:
+        return frozenset(name for name, action in self.actions.items() if action in actions)
+
+    @cached_property
+    def _allowed_words(self) -> WholeWords:
+        return WholeWords(self.allow)
+
+    def allowed_in(self, text: str) -> Iterable[tuple[int, int]]:
+        return self._allowed_words.spans(folded(text)) if self.allow else ()
+
+    def allows_link(self, link: str) -> bool:
+        labels = host_of(link).split(".")
+        return any(".".join(labels[first:]) in self.allow for first in range(len(labels) - 1))
+
+
+CLASSIC = Profile("classic")
+PERSONAL = Profile(
+    "personal",
+    dict.fromkeys(
+        ("PERSON", "LOCATION", "DATE_TIME", "URL", "IP_ADDRESS", "EMAIL_ADDRESS"), "personal"
+    ),
+    has_stable_history=True,
+)
+BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}
+
+
+def is_about_a_person(spans: Iterable[Span]) -> bool:
+    """Whether a text with these spans holds a private name or a personal value."""
+    return any(
+        span.kind in _PRIVATE_KINDS
+        or (span.kind == Kind.PERSONAL_VALUE and span.entity_type in _PRIVATE_TYPES)
+        for span in spans
+    )
+
+
+def is_personal(span: Span, about_a_person: bool) -> bool:
+    return span.kind not in _PUBLIC and (about_a_person or span.kind not in _DOUBTFUL)
+
+
+def decision(span: Span, is_masked: bool) -> str:
+    """Why a value was masked or left readable, as a sentence."""
+    if span.source.rank is Rank.WITHHELD:
+        return "Withheld: it was not read"
+    if span.source.rank is Rank.MANUAL:
+        return "Masked: the request named it, or it looks like a token"
+    if span.copy_of:
+        return "Masked: the same value is masked elsewhere"
+    if not span.kind:
+        return "Masked: the profile masks every value of this type"
+    if span.kind not in _DOUBTFUL:
+        return f"{'Masked' if is_masked else 'Left readable'}: {span.kind}"
+    if is_masked:
+        return f"Masked: {span.kind}, in a text about a private person"
+    return f"Left readable: {span.kind}, in a text about nobody"

@@ -1,0 +1,47 @@
+"""Whether a date is one of birth or death."""
+
+import re
+from datetime import date
+
+from recognizers.kinds.surroundings import Surroundings
+from recognizers.spans import Kind
+from recognizers.spelling import plain_words, word_set
+
+_LABEL = re.compile(
+    r"geb|geboren\w*|\w*geburt\w*|gebdat\w*|jg|verst|verstorben\w*|(?:ver)?starb|gest|gestorben"
+    r"|todes\w+|sterbe\w+|born|\w*birth\w*|dob|bday|died|\w*death|deceased|dod|passed"
+)
+_PARTICIPLES = word_set("geboren verstorben gestorben Geburtstag Welt birthday")
+_SIGN = re.compile(r"(?<![*\w])[*†] ?$")
+_YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
+_TIME_OF_DAY = re.compile(r"[T ]\d\d:\d\d")
+_YOUNGEST, _OLDEST = 15, 110  # the age of somebody in a record
+
+
+def labels_a_birth_date(label: str) -> bool:
+    return any(map(_LABEL.fullmatch, plain_words(label)))
+
+
+def kind_of_date(place: Surroundings, follows_a_name: bool) -> Kind:
+    year = _YEAR.search(place.value)
+    age = date.today().year - int(year[0]) if year else None
+    if age is not None and age > _OLDEST:
+        return Kind.DATE
+    before = _up_to_a_number(place.before[:6])
+    if (
+        any(map(_LABEL.fullmatch, before))
+        or not _PARTICIPLES.isdisjoint(_up_to_a_number(place.after[:5]))
+        or _SIGN.search(place.left[-4:])
+    ):
+        return Kind.BIRTH_DATE
+    # In a record, nothing may label it: "Roth, Jana, 14.07.1989".
+    is_bare = not place.previous and not _TIME_OF_DAY.search(place.value + place.right[:6])
+    is_old = age is None or age >= _YOUNGEST
+    if is_old and (follows_a_name or (is_bare and year)):
+        return Kind.LIKELY_BIRTH_DATE
+    return Kind.DATE
+
+
+def _up_to_a_number(words: list[str]) -> list[str]:
+    """A label does not reach past another date."""
+    return words[: next((n for n, word in enumerate(words) if word.isdigit()), len(words))]

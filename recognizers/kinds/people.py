@@ -1,0 +1,250 @@
+"""Whether a name is a private person's, a public figure's, a product's, or no name at all."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from recognizers import lists
+from recognizers.kinds.surroundings import PARTICLES, Surroundings
+from recognizers.lists import COMMON_GIVEN_NAMES, COMMON_SURNAMES, DICTIONARY, NAMES, PRODUCTS
+from recognizers.spans import Kind, Span
+from recognizers.spelling import plain_words, word_set
+
+# Matters that nobody takes up with a public figure, ...
+_PRIVATE_MATTERS = word_set("""
+    Abmahnung abmahnen Kündigung kündigen gekündigt kündigt Arbeitszeugnis Zwischenzeugnis Bewerbung
+    Krankmeldung krankgeschrieben krankgemeldet Urlaubsantrag Resturlaub Elternzeit Probezeit
+    Mahnung Gehaltserhöhung Gehaltsabrechnung Überstunden Mietvertrag Arbeitsvertrag Kaution
+    Nebenkosten Personalnummer Kundennummer Personalakte Mitarbeitergespräch Vorstellungsgespräch
+    Rückruf payslip timesheet onboarding offboarding appraisal overdue voicemail rsvp PTO
+""")
+# ... and everyday dealings, among which a doubtful name is a private one.
+_DEALINGS = word_set("""
+    heute morgen gestern vorhin Montag Dienstag Mittwoch Donnerstag Freitag Uhr Termin Meeting
+    Urlaub krank Geburtstag Gehalt Rechnung Miete Schicht Büro ruf rufe anrufen angerufen Anruf Mail
+    Mails Email Nachricht SMS Telefonnummer Adresse Kontakt schick schicke sende antworte erinnere
+    überweise frag frage einladen Einladung Ticket Kollege Kollegin Chef today tomorrow yesterday
+    tonight Monday Tuesday Wednesday Thursday Friday appointment vacation sick birthday salary
+    invoice rent shift call emails message phone contact send reply remind transfer pay owes ask
+    invite ping assign assigned hire fire colleague boss cc
+""")
+_OFFICES = word_set("""
+    Präsident Präsidentin Bundespräsident Kanzler Kanzlerin Bundeskanzler Bundeskanzlerin Papst Zar
+    Kaiser Kaiserin König Königin Kurfürst Pharao Sultan Apostel Prophet Evangelist Sankt heilige
+    heiligen President Chancellor Pope Tsar Emperor Empress King Queen Pharaoh Apostle Saint St
+    Senator
+""")
+_REGNAL_NUMBER = re.compile(r"[^\W\d_]+ (?:[IVX]{2,5}\b|[IVX]\.? (?:of|von)\b)")
+_QUESTION_WORDS = word_set("""
+    wer wen wem wessen was wann wo woher wohin warum weshalb wieso wie welche welcher welches
+    welchen welchem wofür womit wodurch worauf worin woran wovon wozu erkläre vergleiche who whom
+    whose what when where why how which explain compare
+""")
+_THE_WRITER = word_set("""
+    ich wir uns mein meine meinem meinen meiner unser unsere unserem unseren unserer I we my our
+""")
+
+# What is named after people. Any name counts before the first, and only a famous one before the rest.
+_NAMED_THINGS = re.compile(
+    r"(?:syndrom|theorem|lymphom|sarkom|sarcom|algorithm|paradox|krankheit|disease|disorder|reflex"
+    r"|thyr[eo]+iditis|palsy|dystroph|an[ae]+mi|ataxi|virus|viren|catheter|katheter|maneuver|manoever"
+    r"|equation|gleichung|conjecture|lemma|inequality|coefficient|koeffizient|konstante|polynom"
+    r"|gothic|sans|serif|grotesk)\w{0,3}"
+)
+_PERHAPS_NAMED_THINGS = re.compile(
+    r"(?:sign|zeichen|test|score|scale|skala|criteria|infection|infektion|tumou?r|cell|zelle|fracture"
+    r"|method|verfahren|law|gesetz|principle|prinzip|effect|effekt|matrix|series|reihe|formula|formel"
+    r"|distribution|verteilung|transform|transformation|identity|constant|model|modell|diagram|cycle"
+    r"|curve|kurve|index|filter|theory|theorie|prize|preis|award|medal|plan|doctrine|doktrin|act"
+    r"|university|universitaet|institute?|stadium|stadion|museum|center|centre|airport)[sn]?"
+)
+_NAMING = (["morbus"], ["des", "satz"], ["von", "satz"], ["von", "lemma"], ["la", "a"])
+_DRUG = re.compile(
+    r"\w{2,}(?:pril|olol|statin|sartan|[mc][iy][cl]l?in|a[zc]ole?|dipine?|formin|profen|fenac|[az]epam"
+    r"|oxetine?|thiazide?|semide?|parin|mab|tinib|vir|dopa|dopar|pram|codone?|[io]sone|olone?|xaban)"
+)
+
+_DOSE = re.compile(r" \d[\d.,/]* ?(?:mg|µg|mcg|ml|IE|IU)\b")
+
+_TECHNICAL_THINGS = word_set("""
+    job jobs pipeline pipelines build builds cluster server topic topics broker consumer producer
+    node plugin plugins agent code script Skript API SDK CLI app package Paket library module Modul
+    version config framework template theme container image instance Instanz database Datenbank
+    project Projekt gem optimizer compiler syntax sonnet opus haiku model Modell logs docs
+""")
+_TECHNICAL_WORDS = _TECHNICAL_THINGS | word_set("""
+    install installed installieren installiert deploy deployment deployen migrate migration
+    migrieren configure konfigurieren upgrade update running runs läuft nutzen nutze using
+    programming language Programmiersprache backend frontend error Fehler CI LLM KI AI font
+    Schriftart software tool
+""")
+_USING = word_set("in auf using use nutze nutzen install learn lerne lernen vs versus statt")
+_DEALING_WITH = word_set("mit von bei an für with by for tell thank")
+_SPEAKING = word_set("""
+    sagt sagte meint meinte schreibt schrieb fragt fragte möchte will hat kommt
+    said says wrote asked asks thinks thought told wants mentioned suggested
+""")
+_VERSION = re.compile(r" v?\d+\.\d")
+
+
+def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
+    """A public figure's surname means that figure throughout the text."""
+    places = [Surroundings(text, span.start, span.end) for span in spans]
+    kinds = [_kind(place) for place in places]
+    figures = {
+        words[-1]: kind
+        for place, kind in zip(places, kinds, strict=True)
+        if kind in (Kind.PUBLIC_FIGURE, Kind.LIKELY_PUBLIC_FIGURE)
+        and len(words := plain_words(place.value)) > 1
+    }
+    is_about_figures = Kind.PUBLIC_FIGURE in kinds
+    for place, kind in zip(places, kinds, strict=True):
+        if kind is Kind.PRIVATE_PERSON and not place.has_any(_DEALINGS):
+            spellings = _spellings(place)
+            if surname := next((name for name in spellings if name in figures), None):
+                kind = figures[surname]
+            elif _is_in(lists.PERHAPS_FAMOUS, spellings) and (is_about_figures or _asks(place)):
+                kind = Kind.LIKELY_PUBLIC_FIGURE
+        yield kind
+
+
+def is_a_name(value: str) -> bool:
+    """A common given name, and then a surname or a word that is in no dictionary."""
+    words = [word for word in plain_words(value) if word not in PARTICLES]
+    return (
+        len(words) > 1
+        and words[0] in COMMON_GIVEN_NAMES
+        and words[0] not in lists.EVERYDAY_WORDS
+        and words[-1].isalpha()
+        and (words[-1] in COMMON_SURNAMES or words[-1] not in DICTIONARY)
+        and " ".join(words) not in lists.FAMOUS
+    )
+
+
+def _kind(place: Surroundings) -> Kind:
+    spellings = _spellings(place)
+    if not spellings:
+        return Kind.PRIVATE_PERSON
+    if names_a_thing(place):
+        return Kind.EPONYM
+    if place.introduces_a_person:
+        return Kind.KNOWN_TO_THE_WRITER
+    is_a_common_name = any(n in COMMON_GIVEN_NAMES or n in COMMON_SURNAMES for n in spellings)
+    if _is_ordinary(place, spellings[0], is_a_common_name):
+        return Kind.ORDINARY_WORD
+    if kind := as_product(place):
+        return kind
+    if place.has_any(_PRIVATE_MATTERS):
+        return Kind.KNOWN_TO_THE_WRITER
+    if _is_in(lists.FAMOUS, [*spellings, *_longer_names(place)]):
+        return Kind.PUBLIC_FIGURE
+    is_likely = (
+        _is_in(lists.LIKELY_FAMOUS, spellings)
+        or (_is_in(lists.COUNTRIES, spellings) and not is_a_common_name)
+        or not _OFFICES.isdisjoint([place.previous, *spellings[0].split()[:-1]])
+        or _REGNAL_NUMBER.match(place.value + place.right)
+    )
+    if is_likely and not place.has_any(_DEALINGS):
+        return Kind.LIKELY_PUBLIC_FIGURE
+    return Kind.PRIVATE_PERSON
+
+
+def _spellings(place: Surroundings) -> list[str]:
+    """As written, and without a genitive's ending, middle initials, or a title."""
+    words = plain_words(place.value)
+    words = words[:-1] if words[-1:] == ["s"] else words
+    short = [*words[:1], *(word for word in words[1:] if len(word) > 1)]
+    names = [" ".join(words), " ".join(short)] if words else []
+    if len(words) > 1 and (words[0] in PARTICLES or words[0] in _OFFICES or words[0] == "sir"):
+        names.append(" ".join(words[1:]))
+    if words and words[-1] not in COMMON_GIVEN_NAMES and words[-1] not in COMMON_SURNAMES:
+        names += [name.removesuffix("s") for name in names]
+    return list(dict.fromkeys(names))
+
+
+def _longer_names(place: Surroundings) -> Iterator[str]:
+    """The model may have marked only a part of "Alexander the Great"."""
+    for before, after in ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1)):
+        if (place.previous if before else place.following) and len(place.value) > 2:
+            yield " ".join([*place.before[:before][::-1], place.value, *place.after[:after]])
+
+
+def _is_in(word_list: lists.WordList, spellings: Sequence[str]) -> bool:
+    return any(spelling in word_list for spelling in spellings)
+
+
+def _asks(place: Surroundings) -> bool:
+    """Whether the sentence is a question about the world, in which the writer has no part."""
+    words = [*place.before, *place.after]
+    return not _QUESTION_WORDS.isdisjoint(words) and _THE_WRITER.isdisjoint(words)
+
+
+def names_a_thing(place: Surroundings) -> bool:
+    """Whether it is a drug, or a disease, a method or the like that is named after somebody."""
+    spellings = _spellings(place)
+    if not spellings or place.previous in ("herr", "herrn", "frau", "mr", "mrs", "ms"):
+        return False
+    name = spellings[0]
+    if name.startswith("morbus ") or _is_in(lists.EPONYMS, list(_longer_names(place))):
+        return True
+    is_possessive = place.right[:2] in ("'s", "’s") or place.value[-2:] in ("'s", "’s")
+    following = (
+        place.after[place.right[:1] in "'’" :][:2] if place.following or is_possessive else []
+    )
+    last = name.rpartition(" ")[2]
+    # "Crohn's disease" is a disease, but "Jana's disease" is Jana's.
+    is_anybodys = name.partition(" ")[0] in COMMON_GIVEN_NAMES or name in COMMON_SURNAMES
+    is_known = _is_in(lists.EPONYMS, spellings) or _is_in(lists.LIKELY_FAMOUS, spellings)
+    if any(map(_NAMED_THINGS.fullmatch, following[:1])) or (
+        " " in name and _NAMED_THINGS.fullmatch(last) and last not in NAMES
+    ):
+        return is_known or not (is_possessive and is_anybodys)
+    if any(place.before[: len(words)] == words for words in _NAMING):
+        return place.before[0] == "morbus" or is_known or _is_in(lists.PERHAPS_FAMOUS, spellings)
+    if any(map(_PERHAPS_NAMED_THINGS.fullmatch, following[:1])):
+        is_rare = _is_in(lists.PERHAPS_FAMOUS, spellings) and not is_anybodys
+        is_title = place.follows_an_article and not is_possessive and " " not in name
+        return is_known or is_rare or (is_title and following[0] not in ("plan", "test"))
+    is_drug = (_DRUG.fullmatch(name) or _DOSE.match(place.right)) and name not in NAMES
+    is_alone = _is_in(lists.EPONYMS, spellings) and not is_anybodys
+    return bool(is_drug) or (is_alone and not place.introduces_a_person)
+
+
+def _is_ordinary(place: Surroundings, name: str, is_a_common_name: bool) -> bool:
+    words = name.split()
+    if name in PARTICLES and place.value.islower():
+        return True
+    if is_a_common_name or not all(word in DICTIONARY for word in words):
+        return False
+    if any(word in COMMON_GIVEN_NAMES for word in words):
+        return False
+    return (len(words) == 1 and place.follows_an_article) or not any(w in NAMES for w in words)
+
+
+def as_product(place: Surroundings) -> Kind | None:
+    """The more people have a product's name, the more it takes to read it as the product."""
+    name = next((name for name in _spellings(place) if name in PRODUCTS), None)
+    if name is None:
+        words = plain_words(place.value)  # "Grafana Loki"
+        is_edition = words and words[0] not in NAMES and all(word in PRODUCTS for word in words)
+        return Kind.PRODUCT if is_edition else None
+    if name not in NAMES or place.following in _TECHNICAL_THINGS or _VERSION.match(place.right):
+        return Kind.PRODUCT
+    if place.following in _SPEAKING or place.has_any(_DEALINGS | _PRIVATE_MATTERS, reach=2):
+        return None
+    others = sum(map(_is_only_a_product, (*place.before, *place.after)))
+    is_technical = others or place.has_any(_TECHNICAL_WORDS)
+    if name not in COMMON_GIVEN_NAMES:
+        if is_technical:
+            return Kind.PRODUCT
+        return None if place.has_any(_DEALINGS) else Kind.LIKELY_PRODUCT
+    if place.previous in _USING and (is_technical or place.previous != "auf"):
+        return Kind.PRODUCT
+    if place.following in _USING and any(word in PRODUCTS for word in place.after[1:2]):
+        return Kind.LIKELY_PRODUCT
+    is_beside = any(map(_is_only_a_product, (*place.before[:2], *place.after[:2])))
+    is_an_object = place.before and place.previous not in _DEALING_WITH
+    return Kind.LIKELY_PRODUCT if is_an_object and (others > 1 or is_beside) else None
+
+
+def _is_only_a_product(word: str) -> bool:
+    return word in PRODUCTS and word not in COMMON_GIVEN_NAMES and word not in lists.EVERYDAY_WORDS

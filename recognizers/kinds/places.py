@@ -1,0 +1,59 @@
+"""Whether a place is an address, somebody's home, a country, or any other place."""
+
+import re
+
+from recognizers.kinds.people import as_product, is_a_name, names_a_thing
+from recognizers.kinds.surroundings import SALUTATIONS, Surroundings
+from recognizers.lists import COMMON_GIVEN_NAMES, COMMON_SURNAMES, COUNTRIES, DICTIONARY, LARGE_TOWNS, TOWNS
+from recognizers.spans import Kind
+from recognizers.spelling import word_set
+
+_HOUSE_NUMBER = re.compile(r"\.? ?\d{1,4} ?[a-h]?(?![\w%:]|[.,]\d)")
+_NUMBER_BEFORE = re.compile(r"(?<![\w.,])\d{1,5}[a-z]?,? $")
+_STREET = re.compile(
+    r"(?i:stra(?:ß|ss)e|str\.?|weg|gasse|allee|platz|ring|damm|ufer"
+    r"|\b(?:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|way|court|close))\b"
+)
+_POSTCODE_BEFORE = re.compile(r"(?<![\w.,])(?:\d{5}|(?:A|CH)-\d{4}|(?!1\d|20)\d{4}) $")
+_THE_WRITER = word_set("ich wir mein meine meinem meiner unser unsere unserem I we my our")
+_LIVING = word_set("""
+    wohne wohnen wohnt wohnte gewohnt lebe leben Wohnung Haus Zuhause daheim Heimat Heimatstadt
+    umgezogen gezogen ziehe ziehen Umzug geboren aufgewachsen stamme
+    live living lived reside based home hometown house flat apartment moved moving born grew
+""")
+_RESIDENCE = word_set("wohnhaft Wohnort Wohnsitz Geburtsort Anschrift Adresse address residence")
+_COMING_FROM = (["aus", "komme"], ["aus", "bin"], ["aus", "kommen"], ["from", "am"], ["from", "m"])
+
+
+def kind_of_place(place: Surroundings) -> Kind:
+    value = place.value
+    if place.previous in SALUTATIONS or (is_a_name(value) and not _is_known(value)):
+        return Kind.PRIVATE_PERSON  # the model took a person for a place
+    if value in COUNTRIES or value.removesuffix("s") in COUNTRIES:
+        return Kind.COUNTRY
+    is_numbered = (
+        any(map(str.isdigit, value))
+        or _HOUSE_NUMBER.match(place.right)
+        or _NUMBER_BEFORE.search(place.left[-9:])
+    )
+    if (is_numbered and _STREET.search(value)) or _POSTCODE_BEFORE.search(place.left[-9:]):
+        return Kind.ADDRESS
+    if (
+        (place.has_any(_THE_WRITER) and place.has_any(_LIVING, reach=7))
+        or not _RESIDENCE.isdisjoint(place.before[:3])
+        or place.before[:2] in _COMING_FROM
+    ):
+        return Kind.HOME
+    if value not in LARGE_TOWNS and names_a_thing(place):
+        return Kind.EPONYM
+    if value not in TOWNS and (product := as_product(place)):
+        return product
+    if value in COMMON_GIVEN_NAMES and not _is_known(value) and value not in DICTIONARY:
+        return Kind.PRIVATE_PERSON
+    is_a_word = value in DICTIONARY and value not in TOWNS and not _STREET.search(value)
+    return Kind.ORDINARY_WORD if is_a_word and value not in COMMON_SURNAMES else Kind.PLACE
+
+
+def _is_known(value: str) -> bool:
+    is_landmark = _STREET.search(value) or (value.rpartition(" ")[2] in DICTIONARY and " " in value)
+    return value in TOWNS or value in COUNTRIES or bool(is_landmark)
