@@ -65,7 +65,7 @@ class Terms(Generic[T]):
         if self._in_compounds:
             lengths = range(1 if known else _SHORTEST_STEM, min(len(word), _LONGEST_COMPOUND))
         else:
-            lengths = range(len(word) - 1, len(word) * (key[-1] == "s" and len(key) > 3))
+            lengths = range(len(word) - 1, len(word) * (key.endswith("s") and len(key) > 3))
         for length in lengths:
             if (stem := known + plain(word[:length])) in self._meanings:
                 rest = plain(word[length:])

@@ -25,7 +25,7 @@ _AS_A_CODE = re.compile(
     rf"(?:{_CODE_LABEL}(?![a-z])(?:\W{{1,6}}\w{{1,8}})?\W{{1,6}}| -[pu] ?|/home/)$"
 )
 _AFTER_AN_INITIAL = re.compile(r"(?<![^\W_])(?:[A-Z]\. |[A-Za-z][._])$")
-_BEFORE_A_VERB = word_set(
+_AFTER_A_VERB = word_set(
     "you I we he she it they the a this that all me us ich du wir er sie es man"
 )
 _MONTHS = word_set("April May Mai June Juni August")
@@ -107,21 +107,19 @@ def _is_meant(place: Surroundings, original: Span) -> bool:
 
 def _is_used_as_a_name(place: Surroundings) -> bool:
     word = place.value
-    is_everyday, is_given = word in lists.EVERYDAY_WORDS, word in lists.COMMON_GIVEN_NAMES
-    if is_given and not is_everyday and len(word) > 2:
+    is_everyday = word in lists.EVERYDAY_WORDS
+    if plain(word) in PARTICLES:
+        return False
+    is_only_given = word in lists.COMMON_GIVEN_NAMES and word not in lists.COMMON_SURNAMES
+    if place.previous in SALUTATIONS or (is_only_given and word.istitle() and not is_everyday):
         return True
-    if not word.istitle() and (is_everyday or len(word) < 3):
-        is_shouted = word.isupper() and len(word) > 2
-        return (place.previous in SALUTATIONS and word not in PARTICLES) or (
-            is_shouted and place.introduces_a_person
-        )
-    if place.introduces_a_person or _AFTER_AN_INITIAL.search(place.left[-5:]):
-        return plain(word) not in PARTICLES and (word in lists.NAMES or not is_everyday)
-    is_common = is_given or word in lists.COMMON_SURNAMES or word in lists.LARGE_TOWNS
-    is_rare = (
-        not is_everyday and not word.islower() and (word in lists.NAMES or word in lists.TOWNS)
-    )
-    starts_a_question = is_everyday and not place.before and place.following in _BEFORE_A_VERB
+    if word.islower() or (word.isupper() and len(word) < 3):
+        return not is_everyday and bool(_AFTER_AN_INITIAL.search(place.left[-5:]))
+    if place.introduces_a_person:
+        return word in lists.NAMES or not is_everyday
+    common_names = lists.COMMON_GIVEN_NAMES, lists.COMMON_SURNAMES, lists.LARGE_TOWNS
+    names = common_names if is_everyday else (lists.NAMES, lists.TOWNS)
+    starts_a_question = is_everyday and not place.before and place.following in _AFTER_A_VERB
     is_a_month = plain(word) in _MONTHS and (place.previous == "in" or place.following.isdigit())
     is_a_word_here = place.follows_an_article or starts_a_question or is_a_month
-    return (is_common or is_rare) and not is_a_word_here
+    return any(word in listed for listed in names) and not is_a_word_here

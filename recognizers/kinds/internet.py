@@ -25,7 +25,8 @@ _PEOPLE = spellings(
 )
 _PERSONAL_KEY = spellings(
     "* (token|key|secret|signature|password|session|auth|mail|phone|user( name)?|login)( id)?",
-    "(first|last|full|vor|nach|sur)? name|(customer|patient|member|employee|kunden|account) (id|#)?",
+    "(first|last|full|vor|nach|sur)? name",
+    "(customer|patient|member|employee|kunden|account) (id|#)?",
     "sig|pwd?|pass|code|sid|uid|tel|dob|iban|lat|lon|lng|address|adresse",
 )
 _PERSONAL_PARTS = re.compile(
@@ -33,7 +34,7 @@ _PERSONAL_PARTS = re.compile(
 )
 _SEGMENT = re.compile(r"[^/?&=#;]+")
 # Long, and a mix of cases and digits: whoever has such a link often has what is behind it.
-_OPAQUE = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]*[A-Za-z\d]{16}[\w=-]*")
+_OPAQUE = re.compile(r"(?=.*\d.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]*[A-Za-z\d]{16}[\w=-]*")
 _PAGE_SUFFIX = re.compile(r"\.[a-z]{2,5}$")
 _RESOLVERS = {
     *("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "149.112.112.112"),

@@ -19,14 +19,28 @@ _PRIVATE_MATTERS = word_set("""
 """)
 # ... and everyday dealings, among which a doubtful name is a private one.
 _DEALINGS = word_set("""
-    heute morgen gestern vorhin Montag Dienstag Mittwoch Donnerstag Freitag Uhr Termin Meeting
-    Urlaub krank Geburtstag Gehalt Rechnung Miete Schicht Büro ruf rufe anrufen angerufen Anruf Mail
-    Mails Email Nachricht SMS Telefonnummer Adresse Kontakt schick schicke sende antworte erinnere
-    überweise frag frage einladen Einladung Ticket Kollege Kollegin Chef today tomorrow yesterday
-    tonight Monday Tuesday Wednesday Thursday Friday appointment vacation sick birthday salary
-    invoice rent shift call emails message phone contact send reply remind transfer pay owes ask
-    invite ping assign assigned hire fire colleague boss cc
+    heute morgen gestern vorhin Montag Dienstag Mittwoch Donnerstag Freitag Uhr Woche Termin Meeting
+    Urlaub krank spät beschwert Geburtstag Geschenk Abschiedsgeschenk Gehalt Rechnung Miete Schicht
+    Büro anrufen angerufen Anruf Mail Mails Email Nachricht SMS Telefonnummer Adresse Kontakt
+    einladen Einladung Ticket Kollege Kollegin Chef sollte today tomorrow yesterday tonight Monday
+    Tuesday Wednesday Thursday Friday week appointment standup vacation sick birthday salary invoice
+    rent shift emails phone contact owes assigned colleague boss
 """)
+_ORDERS = word_set("""
+    ruf rufe schreib schreibe schick schicke sende antworte erinnere überweise frag frage sag sage
+    call text message send reply remind transfer pay ask tell invite ping assign hire fire thank cc
+""")
+# What public figures are talked about for.
+_PUBLIC_MATTERS = word_set("""
+    Stil Zitat Zitate Werk Werke Gedicht Gedichte Roman Drama Oper Sinfonie Musik Lied Film Buch
+    Bücher Gemälde Theorie Philosophie Ethik Lehre Politik Regierung Wahl Rede Krieg Revolution
+    Geschichte Jahrhundert Biografie Referat Aufsatz Physik Mathematik laut erfand entdeckte
+    regierte style quote quotes works poem poems novel play opera symphony music song songs album
+    movie book books painting theory philosophy ethics politics policy government election speech
+    war history century biography essay physics mathematics according invented discovered ruled
+""")
+_OLD_YEAR = re.compile(r"1[0-8]\d\d|19[0-4]\d")
+_LANDSCAPES = word_set("lake river mount fort cape gulf bay valley island islands")
 _OFFICES = word_set("""
     Präsident Präsidentin Bundespräsident Kanzler Kanzlerin Bundeskanzler Bundeskanzlerin Papst Zar
     Kaiser Kaiserin König Königin Kurfürst Pharao Sultan Apostel Prophet Evangelist Sankt heilige
@@ -43,19 +57,26 @@ _THE_WRITER = word_set("""
     ich wir uns mein meine meinem meinen meiner unser unsere unserem unseren unserer I we my our
 """)
 
-# What is named after people. Any name counts before the first, and only a famous one before the rest.
+# What is named after people. Any name may stand before these, ...
 _NAMED_THINGS = re.compile(
     r"(?:syndrom|theorem|lymphom|sarkom|sarcom|algorithm|paradox|krankheit|disease|disorder|reflex"
     r"|thyr[eo]+iditis|palsy|dystroph|an[ae]+mi|ataxi|virus|viren|catheter|katheter|maneuver|manoever"
     r"|equation|gleichung|conjecture|lemma|inequality|coefficient|koeffizient|konstante|polynom"
     r"|gothic|sans|serif|grotesk)\w{0,3}"
 )
+# ... but only a famous one before these.
 _PERHAPS_NAMED_THINGS = re.compile(
     r"(?:sign|zeichen|test|score|scale|skala|criteria|infection|infektion|tumou?r|cell|zelle|fracture"
     r"|method|verfahren|law|gesetz|principle|prinzip|effect|effekt|matrix|series|reihe|formula|formel"
     r"|distribution|verteilung|transform|transformation|identity|constant|model|modell|diagram|cycle"
     r"|curve|kurve|index|filter|theory|theorie|prize|preis|award|medal|plan|doctrine|doktrin|act"
     r"|university|universitaet|institute?|stadium|stadion|museum|center|centre|airport)[sn]?"
+)
+# "-Levin syndrome", "'s hereditary dystrophy", "-Verfahren"
+_BEFORE_THE_THING = re.compile(
+    r"(?:[-–][A-Z]\w+(?=[-– ]\w))*?(?P<possessive>['’]s?)?"
+    r"(?: [a-z]{3,}(?:al|ic|ary|ria|ous|ar)){0,2}?"
+    rf"[- ](?P<thing>(?i:{_NAMED_THINGS.pattern}|{_PERHAPS_NAMED_THINGS.pattern}))\b"
 )
 _NAMING = (["morbus"], ["des", "satz"], ["von", "satz"], ["von", "lemma"], ["la", "a"])
 _DRUG = re.compile(
@@ -78,7 +99,7 @@ _TECHNICAL_WORDS = _TECHNICAL_THINGS | word_set("""
     Schriftart software tool
 """)
 _USING = word_set("in auf using use nutze nutzen install learn lerne lernen vs versus statt")
-_DEALING_WITH = word_set("mit von bei an für with by for tell thank")
+_DEALING_WITH = word_set("mit von bei an für with by for")
 _SPEAKING = word_set("""
     sagt sagte meint meinte schreibt schrieb fragt fragte möchte will hat kommt
     said says wrote asked asks thinks thought told wants mentioned suggested
@@ -96,13 +117,25 @@ def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
         if kind in (Kind.PUBLIC_FIGURE, Kind.LIKELY_PUBLIC_FIGURE)
         and len(words := plain_words(place.value)) > 1
     }
-    is_about_figures = Kind.PUBLIC_FIGURE in kinds
+    figures |= {
+        word: kind
+        for place, kind in zip(places, kinds, strict=True)
+        if kind is Kind.EPONYM
+        for word in _spellings(place)
+        if word not in COMMON_GIVEN_NAMES and word not in COMMON_SURNAMES
+    }
+    seen = set(kinds)
     for place, kind in zip(places, kinds, strict=True):
-        if kind is Kind.PRIVATE_PERSON and not place.has_any(_DEALINGS):
+        if kind is Kind.PRIVATE_PERSON and not is_dealt_with(place):
             spellings = _spellings(place)
+            is_famous = _is_in(lists.LIKELY_FAMOUS, spellings) or _is_in(
+                lists.PERHAPS_FAMOUS, spellings
+            )
             if surname := next((name for name in spellings if name in figures), None):
                 kind = figures[surname]
-            elif _is_in(lists.PERHAPS_FAMOUS, spellings) and (is_about_figures or _asks(place)):
+            elif (is_famous and (Kind.PUBLIC_FIGURE in seen or _asks(place))) or (
+                Kind.EPONYM in seen and _is_in(lists.EPONYMS, spellings)
+            ):
                 kind = Kind.LIKELY_PUBLIC_FIGURE
         yield kind
 
@@ -120,6 +153,11 @@ def is_a_name(value: str) -> bool:
     )
 
 
+def is_dealt_with(place: Surroundings) -> bool:
+    is_ordered = not _ORDERS.isdisjoint(place.before[:3]) and not place.has_any(_PUBLIC_MATTERS)
+    return is_ordered or place.has_any(_DEALINGS) or place.has_any(_PRIVATE_MATTERS)
+
+
 def _kind(place: Surroundings) -> Kind:
     spellings = _spellings(place)
     if not spellings:
@@ -135,17 +173,34 @@ def _kind(place: Surroundings) -> Kind:
         return kind
     if place.has_any(_PRIVATE_MATTERS):
         return Kind.KNOWN_TO_THE_WRITER
-    if _is_in(lists.FAMOUS, [*spellings, *_longer_names(place)]):
-        return Kind.PUBLIC_FIGURE
+    if famous := [name for name in (*spellings, *_longer_names(place)) if name in lists.FAMOUS]:
+        is_full_name = any(" " in name for name in famous)
+        return (
+            Kind.PUBLIC_FIGURE if is_full_name or not is_dealt_with(place) else Kind.PRIVATE_PERSON
+        )
+    words = spellings[0].split()
+    is_a_town = place.previous in ("in", "nach") and spellings[0] in lists.LARGE_TOWNS
+    if is_a_town or (len(words) > 1 and words[0] in _LANDSCAPES):
+        return Kind.PLACE
     is_likely = (
-        _is_in(lists.LIKELY_FAMOUS, spellings)
+        (_is_in(lists.LIKELY_FAMOUS, spellings) and _is_in_public(place, words))
+        or (len(words) > 2 and f"{words[0]} {words[2]}" in lists.FAMOUS)  # with a middle name
         or (_is_in(lists.COUNTRIES, spellings) and not is_a_common_name)
-        or not _OFFICES.isdisjoint([place.previous, *spellings[0].split()[:-1]])
+        or not _OFFICES.isdisjoint([place.previous, *words[:-1]])
         or _REGNAL_NUMBER.match(place.value + place.right)
     )
-    if is_likely and not place.has_any(_DEALINGS):
-        return Kind.LIKELY_PUBLIC_FIGURE
-    return Kind.PRIVATE_PERSON
+    return (
+        Kind.LIKELY_PUBLIC_FIGURE if is_likely and not is_dealt_with(place) else Kind.PRIVATE_PERSON
+    )
+
+
+def _is_in_public(place: Surroundings, words: list[str]) -> bool:
+    """A rare full name speaks for itself. Any other needs a sentence about public matters."""
+    return (
+        (len(words) > 1 and words[-1] not in COMMON_SURNAMES)
+        or place.has_any(_PUBLIC_MATTERS)
+        or any(map(_OLD_YEAR.fullmatch, (*place.before, *place.after)))
+    )
 
 
 def _spellings(place: Surroundings) -> list[str]:
@@ -164,7 +219,7 @@ def _spellings(place: Surroundings) -> list[str]:
 def _longer_names(place: Surroundings) -> Iterator[str]:
     """The model may have marked only a part of "Alexander the Great"."""
     for before, after in ((0, 1), (0, 2), (1, 0), (2, 0), (1, 1)):
-        if (place.previous if before else place.following) and len(place.value) > 2:
+        if len(place.previous if before else place.following) > 1:
             yield " ".join([*place.before[:before][::-1], place.value, *place.after[:after]])
 
 
@@ -186,10 +241,9 @@ def names_a_thing(place: Surroundings) -> bool:
     name = spellings[0]
     if name.startswith("morbus ") or _is_in(lists.EPONYMS, list(_longer_names(place))):
         return True
-    is_possessive = place.right[:2] in ("'s", "’s") or place.value[-2:] in ("'s", "’s")
-    following = (
-        place.after[place.right[:1] in "'’" :][:2] if place.following or is_possessive else []
-    )
+    link = _BEFORE_THE_THING.match(place.right)
+    is_possessive = bool(link and link["possessive"]) or place.value[-2:] in ("'s", "’s")
+    following = plain_words(link["thing"]) if link else []
     last = name.rpartition(" ")[2]
     # "Crohn's disease" is a disease, but "Jana's disease" is Jana's.
     is_anybodys = name.partition(" ")[0] in COMMON_GIVEN_NAMES or name in COMMON_SURNAMES
@@ -217,7 +271,8 @@ def _is_ordinary(place: Surroundings, name: str, is_a_common_name: bool) -> bool
         return False
     if any(word in COMMON_GIVEN_NAMES for word in words):
         return False
-    return (len(words) == 1 and place.follows_an_article) or not any(w in NAMES for w in words)
+    is_a_noun = len(words) == 1 and place.follows_an_article
+    return is_a_noun or place.value.islower() or not any(word in NAMES for word in words)
 
 
 def as_product(place: Surroundings) -> Kind | None:
@@ -229,14 +284,15 @@ def as_product(place: Surroundings) -> Kind | None:
         return Kind.PRODUCT if is_edition else None
     if name not in NAMES or place.following in _TECHNICAL_THINGS or _VERSION.match(place.right):
         return Kind.PRODUCT
-    if place.following in _SPEAKING or place.has_any(_DEALINGS | _PRIVATE_MATTERS, reach=2):
+    if place.following in _SPEAKING or place.previous in _ORDERS or place.has_any(_PRIVATE_MATTERS):
         return None
     others = sum(map(_is_only_a_product, (*place.before, *place.after)))
     is_technical = others or place.has_any(_TECHNICAL_WORDS)
     if name not in COMMON_GIVEN_NAMES:
         if is_technical:
             return Kind.PRODUCT
-        return None if place.has_any(_DEALINGS) else Kind.LIKELY_PRODUCT
+        is_plausible = name not in COMMON_SURNAMES or _asks(place)
+        return Kind.LIKELY_PRODUCT if is_plausible and not is_dealt_with(place) else None
     if place.previous in _USING and (is_technical or place.previous != "auf"):
         return Kind.PRODUCT
     if place.following in _USING and any(word in PRODUCTS for word in place.after[1:2]):

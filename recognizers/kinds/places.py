@@ -2,11 +2,19 @@
 
 import re
 
-from recognizers.kinds.people import as_product, is_a_name, names_a_thing
+from recognizers.kinds.people import as_product, is_a_name, is_dealt_with, names_a_thing
 from recognizers.kinds.surroundings import SALUTATIONS, Surroundings
-from recognizers.lists import COMMON_GIVEN_NAMES, COMMON_SURNAMES, COUNTRIES, DICTIONARY, LARGE_TOWNS, TOWNS
+from recognizers.lists import (
+    COMMON_GIVEN_NAMES,
+    COMMON_SURNAMES,
+    COUNTRIES,
+    DICTIONARY,
+    LARGE_TOWNS,
+    NAMES,
+    TOWNS,
+)
 from recognizers.spans import Kind
-from recognizers.spelling import word_set
+from recognizers.spelling import plain_words, word_set
 
 _HOUSE_NUMBER = re.compile(r"\.? ?\d{1,4} ?[a-h]?(?![\w%:]|[.,]\d)")
 _NUMBER_BEFORE = re.compile(r"(?<![\w.,])\d{1,5}[a-z]?,? $")
@@ -22,6 +30,7 @@ _LIVING = word_set("""
     live living lived reside based home hometown house flat apartment moved moving born grew
 """)
 _RESIDENCE = word_set("wohnhaft Wohnort Wohnsitz Geburtsort Anschrift Adresse address residence")
+_PREPOSITIONS = word_set("in nach aus near at")
 _COMING_FROM = (["aus", "komme"], ["aus", "bin"], ["aus", "kommen"], ["from", "am"], ["from", "m"])
 
 
@@ -48,10 +57,21 @@ def kind_of_place(place: Surroundings) -> Kind:
         return Kind.EPONYM
     if value not in TOWNS and (product := as_product(place)):
         return product
-    if value in COMMON_GIVEN_NAMES and not _is_known(value) and value not in DICTIONARY:
+    if _could_be_a_person(place):
         return Kind.PRIVATE_PERSON
     is_a_word = value in DICTIONARY and value not in TOWNS and not _STREET.search(value)
     return Kind.ORDINARY_WORD if is_a_word and value not in COMMON_SURNAMES else Kind.PLACE
+
+
+def _could_be_a_person(place: Surroundings) -> bool:
+    """A given name, unless it is that of a large town or stands where only a place can."""
+    words = plain_words(place.value)
+    if place.value in LARGE_TOWNS or place.previous in _PREPOSITIONS or place.follows_an_article:
+        return False
+    if len(words) == 1:
+        is_given = words[0] in COMMON_GIVEN_NAMES and words[0] not in TOWNS
+        return is_given or (words[0] in NAMES and is_dealt_with(place))
+    return not _is_known(place.value) and any(word in COMMON_GIVEN_NAMES for word in words)
 
 
 def _is_known(value: str) -> bool:

@@ -24,6 +24,7 @@ _CITY_STATES = "Berlin,Hamburg,Bremen,Wien,Vienna,Salzburg,New York,Washington,M
 _UNRANKED = 8000  # the rank of a public figure that is in no ranking
 _EPITHET = re.compile(r" \(.*|,.*| (?:of|the|der|die) .*|(?: [IVX]+)\b.*")
 _TITLE = re.compile(r"^(?:Pope|Saint|Emperor|Empress|King|Queen|Prince|Princess|Sir|Lord) ")
+_DEMONYM = re.compile(r"\w{3,}(?:an|ish|ese|ch)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w.@/-])[a-zäöüß]{2,}(?![\w@]|\.\w)")
 
 
@@ -71,7 +72,9 @@ def build(sources: Sources) -> None:
     frequent_given |= sources.counted("counts-given-berlin", 20)
     large_towns = sources.keys("towns-de", "towns-world")
     lower_case = sources.lower_case_words()
-    dictionary = sources.keys("words-de-nouns", "words-en")
+    # The English dictionary is so large that it has "anna" and "roth", which nobody uses as words.
+    unused = {name for name in given | surnames if lower_case[name] < 5}
+    dictionary = sources.keys("words-de-nouns") | sources.keys("words-en") - unused
     dictionary |= {word for word, count in lower_case.items() if count >= 10} - given - surnames
     everyday = {w for w, count in lower_case.items() if count >= (150 if w in given else 40)}
     everyday |= additions("keywords")
@@ -100,6 +103,8 @@ def build(sources: Sources) -> None:
 
 def _countries(towns: set[str]) -> set[str]:
     countries = {name for code in ("de", "en") for name in Locale(code).territories.values()}
+    # The model also marks "German" and "Italian" as places.
+    countries |= {name for name in Locale("en").languages.values() if _DEMONYM.fullmatch(name)}
     german = gettext.translation("iso3166-2", pycountry.LOCALES_DIR, ["de"]).gettext
     states = {
         key_of(spelling)
@@ -133,11 +138,17 @@ def _famous(
                 (sure if rank <= 20_000 else likely).add(key)
             elif last not in frequent:
                 (sure if rank <= 3000 else likely if rank <= 40_000 else perhaps).add(key)
-            else:
-                (likely if rank <= 1000 else perhaps).add(key)
+            elif rank <= 1000:
+                likely.add(key)
         for key in _short_names(name):
             last = key.rpartition(" ")[2]
-            if last in given or len(last) < 3:
+            if " " in key and rank <= 500:
+                perhaps.add(key)
+            if (
+                last in given
+                or (len(last) < 5 and last.removesuffix("s") in given)
+                or len(last) < 3
+            ):
                 continue
             if last not in surnames:
                 (sure if rank <= 150 else likely if rank <= 5000 else perhaps).add(key)
@@ -145,7 +156,11 @@ def _famous(
                 (likely if rank <= 1000 else perhaps).add(key)
             elif rank <= 500:
                 (likely if rank <= 50 else perhaps).add(key)
-    return {lists.FAMOUS: sure, lists.LIKELY_FAMOUS: likely, lists.PERHAPS_FAMOUS: perhaps}
+    return {
+        lists.FAMOUS: sure - given,
+        lists.LIKELY_FAMOUS: likely | sure & given,
+        lists.PERHAPS_FAMOUS: perhaps,
+    }
 
 
 def _full_names(name: str) -> Iterator[str]:

@@ -140,6 +140,21 @@ def test_a_bad_value_is_refused_by_name(value, named):
     assert named in done.stderr
 
 
+def test_the_policy_is_mounted_and_a_change_replaces_the_pods(release):
+    policy = yaml.safe_load((ROOT / "examples" / "policy.yaml").read_text())
+    release.install(policy=policy)
+    before = release.get("deployment", "pii-pii-sidecar")["spec"]["template"]
+    [volume], [container] = before["spec"]["volumes"], before["spec"]["containers"]
+    [mount] = container["volumeMounts"]
+    assert f"--policy-file={mount['mountPath']}" in container["args"]
+    stored = release.get("secret", volume["secret"]["secretName"])["data"][mount["subPath"]]
+    assert yaml.safe_load(base64.b64decode(stored)) == policy
+    assert release.admit(before["spec"]) == ""
+    release.install(policy={"profiles": {"staff": {"allow": ["Nordlicht"]}}})
+    after = release.get("deployment", "pii-pii-sidecar")["spec"]["template"]
+    assert after["metadata"]["annotations"] != before["metadata"]["annotations"]
+
+
 def test_the_monitoring_objects():
     enabled = "serviceMonitor.enabled=true,prometheusRule.enabled=true,serviceMonitor.labels.a=b"
     objects = {one["kind"]: one for one in yaml.safe_load_all(render("--set", enabled).stdout)}

@@ -24,7 +24,15 @@ def nlp_file(file, language, model):
     )
 
 
-def test_a_registry_file_replaces_stocks_list_and_keeps_our_additions(api_with, file):
+def test_a_registry_file_of_custom_recognizers_adds_to_the_defaults(api, api_with, file, caplog):
+    recognizers = [{"name": "Codes", "supported_entity": "CODE", "deny_list": ["orion"]}]
+    extended = api_with(recognizer_registry_conf_file=file({"recognizers": recognizers}))
+    text = "a@example.de, 203.0.113.7, 030 23125481, www.example.de, 01.03.2027, "
+    assert extended.found(text + "orion") == [*api.found(text), ("CODE", "orion")]
+    assert "turns off" not in caplog.text
+
+
+def test_another_registry_file_replaces_presidios_list_and_warns(api_with, file, caplog):
     recognizers = [
         {"name": "EmailRecognizer", "type": "predefined"},
         {"name": "DeVatIdRecognizer", "type": "predefined", "enabled": False},
@@ -33,6 +41,9 @@ def test_a_registry_file_replaces_stocks_list_and_keeps_our_additions(api_with, 
     api = api_with(recognizer_registry_conf_file=file({"recognizers": recognizers}))
     found = api.found("a@example.de, 203.0.113.7, 86095742719, DE136695976, orion")
     assert [kind for kind, _ in found] == ["EMAIL_ADDRESS", "DE_TAX_ID", "CODE"]
+    [warning] = [message for message in caplog.messages if "turns off" in message]
+    assert all(kind in warning for kind in ("DE_VAT_ID", "IBAN_CODE", "IP_ADDRESS", "URL"))
+    assert "EMAIL_ADDRESS" not in warning
 
 
 def test_the_analyzer_files_threshold_replaces_the_floors(api, api_with, file):
