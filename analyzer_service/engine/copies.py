@@ -15,6 +15,7 @@ from recognizers.whole_words import WholeWords
 SHORTEST = 2
 _MOST_WORDS = 6  # of a name
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]{2,})?")
+_NAME_END = re.compile(r"[sS]?(?![^\W\d_])")
 _NAMES = {PERSON, LOCATION, "ORGANIZATION"}
 _CODES = {"PASSWORD", "API_KEY", "URL", "USERNAME", "PERSONAL_ID"}
 _SHORT_NUMBER = re.compile(r"\d{1,4}")
@@ -56,8 +57,12 @@ class Copies:
         exact = (
             (*place, self._originals[text[slice(*place)]]) for place in self._exact.spans(text)
         )
+        names = self._names.find(_without(text, found))
         seen = set()
-        for start, end, span in (*exact, *self._names.find(_without(text, found))):
+        for start, end, span in (
+            *exact,
+            *(name for name in names if _stands_alone(text, *name[:2])),
+        ):
             if (start, end) not in seen:
                 seen.add((start, end))
                 if _is_meant(Surroundings(text, start, end), span):
@@ -78,6 +83,11 @@ def _forms(name: str) -> Iterator[str]:
     yield from forms
     if not name.isascii():
         yield from map(without_accents, forms)
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Max is not in `getMaxValue`."""
+    return not text[start - 1 : start].isalpha() and bool(_NAME_END.match(text, end))
 
 
 def _without(text: str, spans: Sequence[Span]) -> str:

@@ -14,6 +14,7 @@ from tests.helpers import MARKED, unmarked
         ("PERSON", "Sommer", "Im Sommer und im letzten heißen Sommer fehlte «Sommer» oft."),
         ("PERSON", "Koch", "Der Koch kündigt. Mail an «Koch», cc Herrn «Koch», den «Koch» kennt."),
         ("PERSON", "Will Hart", "Will you ask «Will»? He will know."),
+        ("PERSON", "Max Roth", "«Max» wrote getMaxValue and max(a, b) for «MaxRoth»."),
         ("PERSON", "May", "It is due in May. Ask «May»."),
         ("PERSON", "Ilse Dörrenberg", "«Dörrenberg»s Akte, «ILSE», «doerrenberg», «idoerrenberg»"),
         ("PERSON", "Ilse Dörrenberg", "«Dorrenberg»_«Ilse»_CV.pdf, «ilse».«doerrenberg»"),
