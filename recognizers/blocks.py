@@ -8,10 +8,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 from zlib import crc32
 
+from recognizers.fields.reader import read_fields
 from recognizers.labels import ContextRules
 from recognizers.spans import Span
 from recognizers.tables.cells import Cell
@@ -63,15 +65,26 @@ class Block:
         result: T = self._shared[compute]
         return result
 
+    @cached_property
+    def _fields(self) -> list[Cell]:
+        return read_fields(self.text)
+
     def cells_masked_as(self, entity_type: str) -> list[tuple[int, int]]:
-        return [
-            cell[:2] for cell in self.cells if cell.masked_as == entity_type and cell.start >= 0
-        ]
+        """The values that a header or a key gives as being of this type."""
+        cells = (*self.cells, *self._fields)
+        return [cell[:2] for cell in cells if cell.masked_as == entity_type and cell.start >= 0]
+
+    def cell_at(self, position: int) -> Cell | None:
+        """The labelled field, or else the table's cell, in which the position lies."""
+        for cells in (self._fields, self.cells):
+            index = bisect_right(cells, position, key=attrgetter("start")) - 1
+            if index >= 0 and position < cells[index].end:
+                return cells[index]
+        return None
 
     def header_above(self, position: int) -> str:
-        """The header of the column in which the position lies, if there is one."""
-        index = bisect_right(self.cells, position, key=attrgetter("start")) - 1
-        return self.cells[index].header if index >= 0 and position < self.cells[index].end else ""
+        """The key or the column's header that labels the position, if there is one."""
+        return cell.header if (cell := self.cell_at(position)) else ""
 
 
 def cut(text: str) -> Iterator[tuple[int, int]]:

@@ -32,7 +32,7 @@ class Document(CleanText):
     ) -> None:
         super().__init__(original, checkpoint)
         self.tables: list[list[Verdict]] = []
-        self._sections = read_tables(self.text, strict_tables)
+        self._sections = read_tables(self.text, strict_tables, checkpoint)
         self._tables_end = 0
         self._cells: deque[Cell] = deque()
         self._prose: io.StringIO | None = None

@@ -92,7 +92,7 @@ class Rule(Recognizer):
             yield from (self._boosted(span, block) for span in self._matches(block.text))
         if form := self.IN_A_COLUMN:
             for cell in block.cells_masked_as(self.ENTITY):
-                if next(form.spans(block.text, *cell), None) == cell:
+                if next(form.spans(block.full_text, *cell), None) == cell:
                     yield self._span(form, cell)
 
     def search(self, document: Document, budget: RegexBudget) -> list[Span]:
@@ -115,4 +115,4 @@ class Rule(Recognizer):
         )
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
-        return around(self._clue, text, self.REACH)
+        return around(self._clue, text, self.REACH) if self.CLUE else iter([(0, len(text))])

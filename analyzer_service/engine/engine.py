@@ -128,7 +128,7 @@ def _judged(
             else:
                 (found if is_personal(span, about_a_person) else readable).append(span)
     if policy.finds_copies and found:
-        found += allowed(_copies(prose, found))
+        found += allowed(_copies(text, prose, found))
     if policy.german_floors and telemetry.floor_off_by_language is not None:
         taken, selected = Ranges.of(sure), filter(policy.selection.includes, detection.spans)
         lower = filter(policy.german_floors.are_cleared_by, selected)
@@ -146,11 +146,11 @@ def _judged(
     )
 
 
-def _copies(prose: str, spans: list[Span]) -> Iterator[Span]:
+def _copies(text: str, prose: str, spans: list[Span]) -> Iterator[Span]:
     copies = Copies()
     for span in sorted(spans, key=precedence, reverse=True):
         if SHORTEST <= span.end - span.start <= _LONGEST_COPY:
-            copies.add(prose[span.start : span.end], span)
+            copies.add(text[span.start : span.end], span)
     known = Ranges.of(spans)
     return (c for c in copies.find(prose, spans) if not known.contains(c.start, c.end))
 

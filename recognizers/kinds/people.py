@@ -153,6 +153,16 @@ def is_a_name(value: str) -> bool:
     )
 
 
+def is_a_handle(handle: str) -> bool:
+    """`t.oberle`, `akumar2` and `schmidtj` are, and `web-server` is not."""
+    words = re.findall(r"[^\W\d_]+", handle)
+    if any(len(word) > 2 and (word in DICTIONARY or word in PRODUCTS) for word in words):
+        return len(words) == 2 and len(words[0]) == 1 and words[1] in lists.COMMON_SURNAMES
+    longest = max(words, key=len)
+    stems = (longest, longest[1:], longest[:-1])
+    return any(len(stem) > 3 and stem in lists.COMMON_SURNAMES for stem in stems)
+
+
 def is_dealt_with(place: Surroundings) -> bool:
     is_ordered = not _ORDERS.isdisjoint(place.before[:3]) and not place.has_any(_PUBLIC_MATTERS)
     return is_ordered or place.has_any(_DEALINGS) or place.has_any(_PRIVATE_MATTERS)
@@ -299,6 +309,8 @@ def as_product(place: Surroundings) -> Kind | None:
         return Kind.LIKELY_PRODUCT
     is_beside = any(map(_is_only_a_product, (*place.before[:2], *place.after[:2])))
     is_an_object = place.before and place.previous not in _DEALING_WITH
+    if is_an_object and others > 2:  # as in a list of skills
+        return Kind.PRODUCT
     return Kind.LIKELY_PRODUCT if is_an_object and (others > 1 or is_beside) else None
 
 

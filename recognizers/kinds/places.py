@@ -23,6 +23,7 @@ _STREET = re.compile(
     r"|\b(?:street|st|road|rd|avenue|ave|lane|drive|boulevard|blvd|way|court|close))\b"
 )
 _POSTCODE_BEFORE = re.compile(r"(?<![\w.,])(?:\d{5}|(?:A|CH)-\d{4}|(?!1\d|20)\d{4}) $")
+_TIME_ZONE = re.compile(r"(?:Europe|America|Asia|Africa|Australia)/$")
 _THE_WRITER = word_set("ich wir mein meine meinem meiner unser unsere unserem I we my our")
 _LIVING = word_set("""
     wohne wohnen wohnt wohnte gewohnt lebe leben Wohnung Haus Zuhause daheim Heimat Heimatstadt
@@ -40,6 +41,8 @@ def kind_of_place(place: Surroundings) -> Kind:
         return Kind.PRIVATE_PERSON  # the model took a person for a place
     if value in COUNTRIES or value.removesuffix("s") in COUNTRIES:
         return Kind.COUNTRY
+    if _TIME_ZONE.search(place.left[-12:]):
+        return Kind.ORDINARY_WORD
     is_numbered = (
         any(map(str.isdigit, value))
         or _HOUSE_NUMBER.match(place.right)
@@ -59,7 +62,10 @@ def kind_of_place(place: Surroundings) -> Kind:
         return product
     if _could_be_a_person(place):
         return Kind.PRIVATE_PERSON
-    is_a_word = value in DICTIONARY and value not in TOWNS and not _STREET.search(value)
+    is_an_abbreviation = value.isupper() and len(value) <= 3 and place.previous not in _PREPOSITIONS
+    is_a_word = is_an_abbreviation or (
+        value in DICTIONARY and value not in TOWNS and not _STREET.search(value)
+    )
     return Kind.ORDINARY_WORD if is_a_word and value not in COMMON_SURNAMES else Kind.PLACE
 
 

@@ -16,10 +16,11 @@ from recognizers.rules.ip_address import IpAddress
 from recognizers.rules.jwt import Jwt
 from recognizers.rules.mac_address import MacAddress
 from recognizers.rules.medical_license import MedicalLicense
-from recognizers.rules.name_columns import NameColumns
+from recognizers.rules.names import Names
 from recognizers.rules.nrp import Nrp
 from recognizers.rules.passport import Passport
 from recognizers.rules.password import Password
+from recognizers.rules.personal_id import PersonalId
 from recognizers.rules.phone_number import PhoneNumber
 from recognizers.rules.private_key import PrivateKey
 from recognizers.rules.street_address import StreetAddress
@@ -30,6 +31,7 @@ from recognizers.rules.us_driver_license import UsDriverLicense
 from recognizers.rules.us_itin import UsItin
 from recognizers.rules.us_passport import UsPassport
 from recognizers.rules.us_ssn import UsSsn
+from recognizers.rules.username import Username
 from recognizers.rules.uuid import Uuid
 
 # Where two rules give one value the same rank and score, the earlier names it.
@@ -57,7 +59,9 @@ _CLASSES = (
     PhoneNumber,
     UsBankAccount,
     StreetAddress,
-    NameColumns,
+    Names,
+    PersonalId,
+    Username,
     Nrp,
 )
 

@@ -1,10 +1,12 @@
 """Decide for each column: mask every cell, keep its numbers from all recognizers, or scan it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from recognizers.cards import is_card_number
 from recognizers.german_ids import GERMAN_IDS, labelled_by
 from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.tables import names
@@ -23,7 +25,9 @@ from recognizers.tables.rows import Row, cell, has_content, values, width
 _FEWEST_CELLS = 3  # from which the cells alone decide
 MOST_HEADER_ROWS = 20
 _MOST_DIGITS_IN_A_HEADER = 8  # those of a date
-_SCANNED_TOPICS = {Topic.PERSONAL, Topic.POSTCODE}
+_SCANNED_TOPICS = {Topic.PERSONAL, Topic.POSTCODE, Topic.BIRTH}
+_MOBILE_NUMBER = re.compile(r"(?:0|(?:00)?49)1[5-7]\d{8,9}")
+_NATIONAL_NUMBER = re.compile(r"0[2-9]\d{7,10}")
 
 
 class Verdict(NamedTuple):
@@ -99,14 +103,18 @@ def _judged(
         below = table.rows[position + 1 :]
         sample = islice(Column(table.text, index, below).cells(), names.SAMPLE if topic else 0)
         cells = [value for _, _, value in sample]
-        if cells and (masked_as := names.entity_type_of(topic, cells, all_headers)):
+        if cells and (masked_as := names.entity_type_of(header, cells, all_headers)):
             return Column(table.text, index, below, Verdict(header, masked_as))
     rows = table.rows[header_count:]
-    verdict = _verdict([h for h in headers if h], topics, Column(table.text, index, rows).values())
+    cells = Column(table.text, index, rows).values()
+    is_of_people = any(topic_of(header) in (Topic.PERSON, Topic.NAME) for header in all_headers)
+    verdict = _verdict([header for header in headers if header], topics, cells, is_of_people)
     return Column(table.text, index, rows, verdict)
 
 
-def _verdict(headers: list[str], topics: list[Topic | None], cells: list[str]) -> Verdict:
+def _verdict(
+    headers: list[str], topics: list[Topic | None], cells: list[str], is_of_people: bool = False
+) -> Verdict:
     for header in reversed(headers):
         if (label := id_label_in(header)) and _heads_ids(header, cells):
             return Verdict(header, labelled_by(label).entity_type)
@@ -116,9 +124,17 @@ def _verdict(headers: list[str], topics: list[Topic | None], cells: list[str]) -
     header = next((h for h in headers if topic_of(h)), headers[-1] if headers else "")
     if masked_as := _commonest_id(cells):
         return Verdict(header, masked_as)
+    mostly_numbers = 2 * sum(map(is_plain_number, cells)) > len(cells)
+    if Topic.PERSONAL_ID in topics:  # the other rules still see none of its numbers
+        return Verdict(header, "PERSONAL_ID", preserved=mostly_numbers)
+    if _are_mostly(is_card_number, cells):
+        return Verdict(header)
+    if _are_mostly(_MOBILE_NUMBER.fullmatch, cells) or (
+        is_of_people and not any(topics) and _are_mostly(_NATIONAL_NUMBER.fullmatch, cells)
+    ):
+        return Verdict(header, "PHONE_NUMBER")
     if not _SCANNED_TOPICS.isdisjoint(topics) or any(map(is_personal, headers)):
         return Verdict(header)
-    mostly_numbers = 2 * sum(map(is_plain_number, cells)) > len(cells)
     enough = Topic.BUSINESS in topics or (len(cells) >= _FEWEST_CELLS and not _are_tax_ids(cells))
     return Verdict(header, preserved=mostly_numbers and enough)
 
@@ -130,11 +146,15 @@ def _heads_ids(header: str, cells: list[str]) -> bool:
     return (is_id_label(header) and header.lower() != "uid") or any(map(could_be_an_id, cells))
 
 
+def _are_mostly(is_valid: Callable[[str], object], cells: list[str]) -> bool:
+    valid = list(filter(is_valid, cells))
+    return 2 * len(valid) > len(cells) and len(set(valid)) >= _FEWEST_CELLS
+
+
 def _commonest_id(cells: list[str]) -> str | None:
     candidates = [value for value in cells if 10 <= len(value) <= 20]
     for kind in GERMAN_IDS if 2 * len(candidates) > len(cells) else ():
-        valid = list(filter(kind.fills, candidates))
-        if 2 * len(valid) > len(cells) and len(set(valid)) >= _FEWEST_CELLS:
+        if _are_mostly(kind.fills, cells):
             return kind.entity_type
     return None
 
@@ -164,8 +184,10 @@ def _labelled_rows(table: Table) -> Iterator[Column]:
     labels = [label for _, label, _ in records]
     for row, label, value in records:
         topic = topic_of(label)
-        if topic in (Topic.ID, Topic.PERSONAL) and could_be_an_id(value):
+        if topic is Topic.PERSONAL_ID or (
+            topic in (Topic.ID, Topic.PERSONAL) and could_be_an_id(value)
+        ):
             yield Column(text, key + 1, [row], _verdict([label], [topic], [value]))
         elif topic is not Topic.ID and len(set(labels)) > 1:
-            masked_as = names.entity_type_of(topic, [value], labels)
+            masked_as = names.entity_type_of(label, [value], labels)
             yield Column(text, key + 1, [row], Verdict(label, masked_as))

@@ -1,4 +1,4 @@
-"""What a header says about its column."""
+"""What a header says about its column, or a key about its value."""
 
 import re
 from enum import Enum, auto
@@ -7,16 +7,22 @@ from recognizers.german_ids import LABEL
 from recognizers.labels import label_regex as _words
 
 _LONGEST, _MOST_WORDS = 80, 6
-_REMARK = re.compile(r" \(.*\)|[ .:*\d_]+$|^[ #*]+|^\W+\w+\W+(?<=\")")
+_REMARK = re.compile(r" \(.*\)|__c$|[ .:*\d_]+$|^[ #*]+|^\W+\w+\W+(?<=\")")
 
 
 class Topic(Enum):
     ID = auto()
     PERSON = auto()  # surely people
     NAME = auto()  # people, unless the table says otherwise
+    PARTICIPANTS = auto()  # people, or teams
     STREET = auto()
     TOWN = auto()
     POSTCODE = auto()
+    HOUSE_NUMBER = auto()
+    COORDINATE = auto()
+    BIRTH = auto()
+    USERNAME = auto()
+    PERSONAL_ID = auto()
     PERSONAL = auto()  # other personal data, which the rules find
     BUSINESS = auto()
 
@@ -25,34 +31,72 @@ _ROLES = (
     "(Mitarbeiter|Kunde|Kundin|Patient|Mitglied|Teilnehmer|Empf(ä|ae)nger|Absender|Bewerber|Mieter"
     "|*inhaber|*bearbeiter|Vorgesetzte|Verantwortliche|Versicherte|Sch(ü|ue)ler|Autor|Kontakt"
     "|employee|customer|client|patient|member|participant|attendee|recipient|sender|applicant"
-    "|candidate|tenant|(account |card )?holder|owner|manager|assignee|student|author|contact)"
+    "|candidate|tenant|(account |card )?holder|owner|manager|assignee|student|author|contact"
+    "|Notfallkontakt|cust|emp|guest|passenger|spouse|beneficiary)"
 )
 _WHOSE = f"(({_ROLES}[ns]?|billing|shipping|delivery|home|mailing|Liefer|Rechnungs|Privat|Wohn) )?"
+# The first words of `cust_last_name` or `MailingCity`.
+_ANY = r"([^\W_]{1,30}([./_-]{1,2}|(?-i:(?<=[a-z])(?=[A-Z])))){0,3}"
+_NUMBER = "(#|num|id|kennung)"
+PERSONAL_NUMBERS = (
+    "(Personal|Pers|Mitarbeiter|MA|Kunden|Kd|Patienten|Pat|Fall|Mitglied|Versicherten|Polizzen"
+    "|Policen|Versicherung(sschein)?|Matrikel|Sch(ü|ue)ler|Buchung|Reservierung|Schaden|Vertrag"
+    "|Beitrag|Arzt|Mieter|Mandanten|Bewerber|Nutzer|Benutzer|Teilnehmer|Kindergeld|Fahrgestell"
+    f"|Vielflieger|Fahrzeug Ident(ifikation|ifizierung)?|Renten|Z(ä|ae)hler|Depot)s? {_NUMBER}",
+    "(employee|emp|staff|personnel|payroll|badge|customer|cust|patient|member(ship)?|policy|student"
+    "|subscriber|booking|reservation|claim|loyalty|frequent flyer|medical record|insurance|user"
+    f"|national( insurance)?|applicant|tax(payer)?|identity( card)?|permit|NI) {_NUMBER}",
+    "(booking|confirmation|reservation) (code|ref(erence)?)|Buchungs(code|referenz)|record locator",
+    "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL",
+    "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR)|IMEI|Aadhaar",
+)
 _ENDS_IN_NUMBER = re.compile(r"(?i:nummer|nr|number|no)$")
 
 # These have to be the whole header: "Produktname" and "IP-Adresse" are neither people nor places.
 _WHOLE_HEADERS = {
     Topic.PERSON: _words(
-        f"{_WHOSE}((Vor|Nach|Zu|Ruf|Familien|Geburts|first|last|middle|given|family|maiden|sur|fore)"
-        " name)",
+        f"({_WHOSE}|{_ANY})(first|frst|last|middle|given|gvn|family|maiden|sur|fore) (name|nm)",
+        f"({_WHOSE}|{_ANY})((Vor|Nach|Zu|Ruf|Familien|Geburts|M(ä|ae)dchen) name|lname)",
         "(Vor|Nach)?name( |/|, )(und )?(Vor|Nach)?name|Vor (und|u|/) (Nach|Zu)name",
         "Ansprech(partner|person)(/?:?in(nen)?)?|(Kontakt|contact) person",
     ),
     Topic.NAME: _words(
-        f"((full|voller|vollst(ä|ae)ndiger|{_ROLES}[ns]?) )?name",
+        f"((full|display|legal|real|voller|vollst(ä|ae)ndiger|{_ROLES}[ns]?) )?(name|nm)",
+        "given|family|cn|sn|fname",
         f"Name (des|der|of( the)?) {_ROLES}",
         f"{_ROLES}(r|/?:?in(nen)?)?|Person",
     ),
+    Topic.PARTICIPANTS: _words(
+        "Anwesend|Entschuldigt|Abwesend|Verantwortlich|Fahrer|Halter|Zeuge",
+        "reporter|reviewer|watcher|organi[sz]er",
+    ),
     Topic.STREET: _words(
         f"{_WHOSE}(Stra(ß|ss)e|Str|street)(( |/|,|&|und|u|and){{0,3}}(Haus #|Hnr|#|address|name))?",
-        f"{_WHOSE}(Adresse|Anschrift|address)( line)?|(Haus|house) #",
+        f"{_WHOSE}(Adresse|Anschrift|address|addr|adr)( line)?|(Haus|house) #",
+        f"{_ANY}(Stra(ß|ss)e|street|strt)( (name|nm|address))?|postal address",
     ),
+    Topic.HOUSE_NUMBER: _words(f"{_ANY}(Haus|house|building|bldg|street) (#|num|nb)|Hnr"),
+    Topic.COORDINATE: _words(f"{_ANY}(lat|latitude|lon|lng|longitude)"),
+    Topic.BIRTH: _words(
+        f"{_ANY}(Geburts(datum|tag)|Geb( dat(um)?)?|geboren( am)?|birth (day|date|dt))",
+        f"{_ANY}(DOB|bday|born|date of birth)",
+    ),
+    Topic.USERNAME: _words(
+        f"{_ANY}((user|Benutzer|Nutzer|Anmelde|screen|nick) name|user|login( name)?)",
+        "Benutzer|Nutzer|nick|(sAM)? account name|uid|handle|alias|K(ü|ue)rzel",
+        "(X )?(twitter|github|skype|instagram|discord)",
+    ),
+    Topic.PERSONAL_ID: _words(f"{_ANY}({'|'.join(PERSONAL_NUMBERS)})"),
     Topic.TOWN: _words(
         f"{_WHOSE}((PLZ|Postleitzahl) (/|,|und)? )?(Ort|Stadt|city|town)",
-        "Geburtsort|Wohnsitz|place of birth|birth place",
+        f"{_ANY}(city|(town|twn)( (name|nm))?|Geburtsort|Wohnort|Heimatort|Wohnsitz|locality)",
+        "(place|city) of birth|birth place",
     ),
-    Topic.POSTCODE: _words(f"{_WHOSE}(PLZ|Postleitzahl|zip( code)?|post(al)? code)"),
+    Topic.POSTCODE: _words(
+        f"({_WHOSE}|{_ANY})(PLZ|Postleitzahl|(zip|post(al)?|pst) (code|cd))|{_WHOSE}zip"
+    ),
 }
+_NUMBERED = (Topic.STREET, Topic.HOUSE_NUMBER, Topic.PERSONAL_ID)
 # These may stand among other words. An amount comes first: "Telefonkosten" are no phone numbers.
 _AMOUNT = _words(
     "*(betr(a|ä)g|ums(a|ä)tz|geh(a|ä)lt|lohn|preis|summe|anzahl|satz|kosten|geb(ü|ue)hr|saldo|menge)",
@@ -72,7 +116,7 @@ _BUSINESS = _words(
 )
 
 _SECRETS = {
-    "PASSWORD": _words("* (pass(wor[dt]|phrase|wd)|kennwort)|pwd?"),
+    "PASSWORD": _words("* (pass(wor[dt]|phrase|wd)|kennwort)( hash)?|pwd?( hash)?"),
     "API_KEY": _words("* ((api|access|secret) key|token|secret)"),
 }
 ABOUT_PEOPLE = _words(
@@ -121,7 +165,7 @@ def topic_of(header: str) -> Topic | None:
     if header == "str":  # the type, not the street
         return None
     for topic, pattern in _WHOLE_HEADERS.items():
-        if pattern.fullmatch(name) and (topic is Topic.STREET or not _ENDS_IN_NUMBER.search(name)):
+        if pattern.fullmatch(name) and (topic in _NUMBERED or not _ENDS_IN_NUMBER.search(name)):
             return topic
     if is_personal(header):
         return Topic.PERSONAL

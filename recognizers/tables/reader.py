@@ -4,11 +4,12 @@ A table that goes on past a section's end hands its first rows and its verdicts 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from recognizers.boundaries import BARRIER
+from recognizers.cards import is_card_number
 from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.spans import NAME_TYPES
 from recognizers.tables.cells import Cell, is_plain_number
@@ -16,6 +17,7 @@ from recognizers.tables.columns import MOST_HEADER_ROWS, Column, JudgedTable, Ve
 from recognizers.tables.headers import is_a_known_header, is_id_label, topic_of
 from recognizers.tables.layout import LONGEST_PREAMBLE, Table, candidate_tables
 from recognizers.tables.names import is_a_value
+from recognizers.tables.notations import as_delimited
 from recognizers.tables.rows import DELIMITERS, Row, cell, has_content, line, width
 
 SECTION = 16_000
@@ -32,8 +34,8 @@ class Section(NamedTuple):
     new_tables: list[list[Verdict]]
 
 
-def read_tables(text: str, strict: bool) -> Iterator[Section]:
-    start = 0
+def read_tables(original: str, strict: bool, checkpoint: Callable[[], object]) -> Iterator[Section]:
+    start, text = 0, as_delimited(original, checkpoint)
     head, verdicts = "", list[Verdict]()
     while start < len(text):
         end = _row_end(text, start, start + SECTION)
@@ -50,7 +52,7 @@ def read_tables(text: str, strict: bool) -> Iterator[Section]:
             end = rows[-1][-1] + 1 + shift if rows[-1][-1] >= own else end
             head, verdicts = _head(last, rows), tables[-1].verdicts
 
-        prose, cells = list(window) if tables else None, list[Cell]()
+        prose, cells = list(" " * own + original[start:limit]) if tables else None, list[Cell]()
         for table in tables:
             cells += _read(table, range(own, end - shift), prose or [], shift, strict)
         new_tables = [table.verdicts for table in tables if table.layout.span[0] >= own]
@@ -120,13 +122,13 @@ def _read(
             if not has_content(value):
                 continue
             header, masked_as, preserved = _verdict_at(table.column_at(row, index), row)
-            if (number < layout.header_count and is_a_known_header(value)) or (
-                preserved and _is_kept(value, layout, row, strict)
-            ):
+            is_header = number < layout.header_count and is_a_known_header(value)
+            is_hidden = is_header or (preserved and _is_kept(value, layout, row, strict))
+            if is_hidden:
                 prose[start : start + len(value)] = BARRIER * len(value)
-            elif header or masked_as:
-                if masked_as in NAME_TYPES and not is_a_value(value):
-                    masked_as = None
+            if is_header or (masked_as in (*NAME_TYPES, "USERNAME") and not is_a_value(value)):
+                masked_as = None
+            if masked_as or (header and not is_hidden):
                 yield Cell(start + shift, start + shift + len(value), header, masked_as)
 
 
@@ -142,7 +144,7 @@ def _is_kept(value: str, table: Table, row: Row, strict: bool) -> bool:
     """In a ragged row a cell may be another column's. A label may head a row, too."""
     if not is_plain_number(value):
         return False
-    if len(value) < 11 or not TAX_ID.fills(value):
+    if len(value) < 11 or not (TAX_ID.fills(value) or (strict and is_card_number(value))):
         return True
     header = table.rows[max(0, table.header_count - 1)]
     is_ragged = not width(row) == table.width == width(header)

@@ -1,0 +1,73 @@
+"""Numbers that an employer, a firm or an authority has given to one person, or to their vehicle.
+
+They have no common form, so they need a label. Order, invoice and article numbers are none.
+
+Specimens: Personalnummer 00482913, member ID WQX448120973, FIN WVWZZZ3CZLE045871
+"""
+
+import re
+
+from recognizers.boundaries import END, NUMBER_END, START, WORD_START
+from recognizers.labels import label_pattern
+from recognizers.rule import USUAL, Form, Rule
+from recognizers.tables.headers import PERSONAL_NUMBERS
+
+_LABEL = WORD_START + label_pattern(*PERSONAL_NUMBERS, ending="( (#|id|code))?[ns]?")
+# Between label and value: `": "`, " lautet ", " der Polizei: ", " est le "
+_LINK = (
+    r"\.?(?: (?:de[rs]|vom?|von|bei|of|for) [^\s\d]{1,20}(?: [^\s\d]{1,20})?)?"
+    r"(?: (?:ist|is|lautet|war|was|est le|to))?[ \t:=#*\"'`(>]{1,6}"
+)
+_GROUP = r"[A-Za-z]{0,4}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
+# After a space, only what looks like more of the number: not a year, and not a word.
+_NEXT_GROUP = rf"[./-](?:{_GROUP})| (?!(?:19|20)\d\d\b|\d\d?\.\d)(?:\d{{1,10}}+|[A-Z](?![\w']))"
+_VALUE = (
+    rf"(?P<value>(?:[A-Za-z]{{1,4}}[/-](?=\d)|)(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}){NUMBER_END}"
+)
+_DATE = re.compile(r"\d\d?([./])\d\d?\1(?:19|20)?\d\d|\d{4}-\d\d-\d\d|(?:19|20)\d\d")
+
+
+def _is_a_number(value: str) -> bool:
+    characters = [character for character in value if character.isalnum()]
+    is_long_enough = len(characters) >= 4 and any(map(str.isdigit, characters))
+    return is_long_enough and not _DATE.fullmatch(value)
+
+
+def _is_a_vin(value: str) -> bool:
+    return sum(map(str.isalpha, value)) >= 4 and bool(re.search("[G-Z]", value))
+
+
+class PersonalId(Rule):
+    NAME = "PersonalIdRecognizer"
+    ENTITY = "PERSONAL_ID"
+    CLUE = r"\d"
+    REACH = 130
+    FORMS = (
+        Form(
+            "labelled",
+            rf"(?=[^\W\d]){_LABEL}{_LINK}{_VALUE}",
+            USUAL,
+            _is_a_number,
+            clue=r"[A-Za-z\d][ ./-]?\d|\d[ ./-]?[A-Za-z]",
+        ),
+        Form(
+            "file reference",  # without spaces: a court's, which has them, is often a citation
+            rf"Aktenzeichen{_LINK}(?P<value>(?=\S{{0,12}}\d)[A-Za-z\d][\w/-]{{5,40}}+(?:\.\d+)*)",
+            USUAL,
+        ),
+        Form(
+            "vehicle identification number",  # ISO 3779 leaves out I, O and Q
+            rf"{START}[A-HJ-NPR-Z1-9][A-HJ-NPR-Z\d]{{11}}\d{{5}}{END}",
+            USUAL,
+            _is_a_vin,
+            clue=r"\d{5}",
+        ),
+        Form(
+            "British National Insurance number",
+            rf"{START}[A-CEGHJ-PR-TW-Z]{{2}}( ?)\d\d\1\d\d\1\d\d\1[A-D]{END}",
+            USUAL,
+            clue=r"\d ?[A-D]",
+        ),
+    )
+    IN_A_COLUMN = Form("column", r"(?=.{0,40}\d).{1,40}", USUAL)
+    reads_numbers = True  # a table's staff numbers are hidden from the other rules

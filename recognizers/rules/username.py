@@ -1,0 +1,165 @@
+"""Logins and handles of people. Not service accounts, decorators or npm scopes.
+
+Specimens: /home/mschneider, @priya.r, "Failed password for hbecker"
+"""
+
+import re
+
+from recognizers import lists
+from recognizers.boundaries import WORD_START
+from recognizers.kinds.people import is_a_handle
+from recognizers.labels import spellings
+from recognizers.rule import USUAL, Form, Rule
+from recognizers.spelling import word_set
+
+_HANDLE = r"(?P<value>[^\W\d_][\w-]{0,38}+(?:\.[^\W_][\w-]{0,38}+){0,2})"
+_QUOTED_HANDLE = rf"""["'`„]?{_HANDLE}(?![(@]| ?=)"""  # or bare
+_SERVICE_ACCOUNTS = word_set("""
+    root admin administrator guest nobody daemon www www-data ec2-user ubuntu centos debian pi core
+    git svn postgres mysql sa oracle redis nginx apache tomcat node app jenkins runner runneradmin
+    vagrant docker jovyan vscode hadoop hdfs yarn hive ansible linuxbrew travis circleci user benutzer
+    username public default shared conda me you foo bar test demo name here channel everyone all
+""")
+_SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|service|sa|ci|ro|rw)")
+_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
+_LABEL = spellings(
+    "(user|benutzer|nutzer|login|anmelde|account|nick|screen) (name|kennung)|login|kennung",
+    "(logged|signed) in as|angemeldet als",
+)
+_COMMANDS = "curl|wget|mysql\\w*|psql|mongo\\w*|login|sudo|htpasswd"
+
+
+def is_no_service(value: str) -> bool:
+    name = value.lower()
+    return len(name) > 1 and name not in _SERVICE_ACCOUNTS and not _SERVICE.fullmatch(name)
+
+
+def _is_a_word(part: str) -> bool:
+    """Or two of them, as in `dataclass`."""
+    halves = ((part[:cut], part[cut:]) for cut in range(4, len(part) - 3))
+    is_compound = any(all(half in lists.EVERYDAY_WORDS for half in pair) for pair in halves)
+    return part in lists.DICTIONARY or part in lists.PRODUCTS or is_compound
+
+
+def _is_given_name_and_surname(value: str) -> bool:
+    given, surname = _PART.findall(value)
+    is_given = given in lists.COMMON_GIVEN_NAMES and given not in lists.EVERYDAY_WORDS
+    is_initial = len(given) == 1 and surname in lists.NAMES and surname not in lists.DICTIONARY
+    return len(surname) > 3 and (
+        is_initial or is_given and surname in lists.NAMES and surname not in lists.EVERYDAY_WORDS
+    )
+
+
+def is_no_code(value: str) -> bool:
+    """`JsonProperty` and `pytest.fixture` are made of known words, and `tnguyen` is not."""
+    parts = _PART.findall(value)
+    has_a_name = any(
+        (part in lists.COMMON_GIVEN_NAMES or part in lists.COMMON_SURNAMES)
+        and part not in lists.EVERYDAY_WORDS
+        and len(part) > 2
+        for part in parts
+    )
+    is_known = map(_is_a_word, parts)
+    is_an_identifier = len(parts) > 1 and value != value.lower() and value.isalpha()
+    return is_no_service(value) and (has_a_name or not (all(is_known) or is_an_identifier))
+
+
+def _is_a_home(value: str) -> bool:
+    return is_no_service(value) and (value not in lists.DICTIONARY or value in lists.NAMES)
+
+
+class Username(Rule):
+    NAME = "UsernameRecognizer"
+    ENTITY = "USERNAME"
+    CLUE = (
+        ""  # its forms have nothing in common, and each starts with a rare character or has a clue
+    )
+    FORMS = (
+        Form(
+            "home folder",
+            rf"(?:/home/|/Users/|\\Users\\{{1,2}}){_HANDLE}",
+            USUAL,
+            _is_a_home,
+        ),
+        Form(
+            "home folder with a space",
+            r"[/\\]Users(?:/|\\{1,2})(?P<value>[^\W\d_]{2,30} [^\W\d_]{2,30})(?=[/\\])",
+            USUAL,
+            lambda value: value.lower() not in ("all users", "default user", "your name"),
+        ),
+        Form(
+            "before a host",  # in a shell's prompt, or for ssh and scp
+            rf"(?<![\w./-]){_HANDLE}@(?=[\w.-]{{1,60}}(?::[~/]| [~/%]| \S{{1,40}}\][$#])|\d+\.\d+\.\d+\.\d)",
+            USUAL,
+            _is_a_home,
+            clue="@",
+        ),
+        Form(
+            "ssh",
+            rf"(?:ssh|sftp)(?: -\S{{1,20}}(?: [^\s@-]\S{{0,60}})?){{0,4}} {_HANDLE}@",
+            USUAL,
+            _is_a_home,
+        ),
+        Form(
+            "mention",  # a decorator has a line to itself, or arguments; a scope has a slash
+            rf"@(?<![\w@./\\`'\"={{-]@)(?!(?<=\n@)\S+\n|(?<=  @)\S+\n){_HANDLE}(?![(/@=]| =)",
+            USUAL,
+            is_no_code,
+        ),
+        Form(
+            "in a ticket or a comment",
+            rf"(?:\[~|(?:TODO|FIXME|NOTE)\(@?){_HANDLE}[\])]",
+            USUAL,
+            is_no_code,
+        ),
+        Form(
+            "Windows domain",
+            rf"\\(?<=[A-Z]{{3}}\\)(?<![\\/:][A-Z]{{3}}\\)(?=[a-z]){_HANDLE}(?![\\/])",
+            USUAL,
+            is_no_code,
+        ),
+        Form("in a link", rf"://{_HANDLE}(?=(?::[^\s/]{{0,128}})?@)", USUAL, is_no_code),
+        Form(
+            "option",
+            rf"(?:{_COMMANDS})(?: \S{{1,80}}){{0,6}}? -[uU] ?['\"]?{_HANDLE}",
+            USUAL,
+            is_no_code,
+            clue=" -[uU]",
+        ),
+        Form(
+            "log line",
+            rf"(?:(?:password|publickey|keyboard-interactive\S{{0,4}}) for(?: invalid user)?|\d -) {_HANDLE}"
+            r"(?= from \d| \[\d\d/)",
+            USUAL,
+            _is_a_home,
+            clue=r" from \d| \[\d",
+        ),
+        Form(
+            "chat",  # `<nick> …` after a time, and a handle before the time of its message
+            rf"(?:\d\]? <[@+]?|\n(?=[a-z]\S{{1,40}} {{1,4}}\[?\d\d?:\d\d)){_HANDLE}(?=> | {{1,4}}\[?\d\d?:\d\d)",
+            USUAL,
+            is_no_code,
+            clue=r":\d\d",
+        ),
+        Form(
+            "after a label",
+            rf"(?=[UuBbNnLlAaSsKk]){WORD_START}{_LABEL}(?: (?:ist|is|lautet))? {_QUOTED_HANDLE}",
+            USUAL,
+            lambda value: is_no_code(value) and not value.istitle() and not value.isupper(),
+            clue="(?i:ogin|nung|name|in as|et als)",
+        ),
+        Form(
+            "after the word user",
+            rf"(?:[Uu]ser|[Nn]utzer) {_QUOTED_HANDLE}",
+            USUAL,
+            lambda value: value.islower() and is_no_service(value) and is_a_handle(value),
+        ),
+        Form(
+            "given name and surname",
+            r"(?<![\w@./\\-])[a-zäöü]{1,20}+[._][a-zäöüß]{4,24}+\d{0,4}+(?![\w@(]|\.\w| ?=)",
+            USUAL,
+            _is_given_name_and_surname,
+            clue=r"[._][a-zäöüß]{4}",
+        ),
+    )
+    IN_A_COLUMN = Form("column", r"\S{2,64}", USUAL, is_no_service)
