@@ -11,9 +11,15 @@ from typing import NamedTuple
 from recognizers.boundaries import BARRIER
 from recognizers.fields.values import is_vague, parts_of_field
 from recognizers.tables.cells import Cell
-from recognizers.tables.headers import Topic, topic_of
+from recognizers.tables.headers import Topic, personal_topic_of
 
-_SIGN = re.compile(r"[:=](?![:/])(?:=|>)?|>(?=\s*[^\s<])|(?<![\w-])--[\w-]{2,40} (?=[^\s-])")
+_SIGN = re.compile(
+    r"[:=>\n-](?:(?<=[:=])(?![:/])[=>]?"  # key: value, key = value
+    r"|(?<=[\w\"']>)(?=\s*[^\s<])"  # <key>value
+    r"|(?<=\s-)-[\w-]{2,40} (?=[^\s-])"  # --key value
+    r"|(?<=[a-z.]\n)(?=[A-Z]{0,3}-?\d[\d./-]{3}))"  # a column that was copied from a PDF
+)
+_LINE = re.compile(r"(?P<value>[A-Z]{0,3}-?\d[\w./ -]{3,30})(?:\n|\Z)")
 _LONGEST_KEY, _LONGEST_VALUE, _RECORD = 60, 200, 250
 # The key before a sign. It is matched on the reversed text, so that a regex can start at the sign.
 _KEY = re.compile(
@@ -64,7 +70,7 @@ def read_fields(text: str) -> list[Cell]:
     cells: list[Cell] = []
     for start, end, key, topic in fields:
         record = fields[bisect_left(starts, start - _RECORD) : bisect_left(starts, end + _RECORD)]
-        others = [other.topic for other in record if other.key != key]
+        others = [other.topic for other in record if other.key not in (key, "id", "Id", "ID")]
         cells += (
             Cell(start + left, start + right, key, masked_as)
             for left, right, masked_as in parts_of_field(key, topic, text[start:end], others)
@@ -93,6 +99,9 @@ def _key_before(sign: re.Match[str]) -> str:
     if sign[0].startswith("--"):
         return sign[0][2:-1]
     before = sign.string[max(0, sign.start() - _LONGEST_KEY) : sign.start()]
+    if sign[0] == "\n":
+        line = before.rpartition("\n")[2]
+        return "" if " " in line else line
     if sign[0] == ">":
         return tag["name"] if (tag := _TAG.search(before)) else ""
     key = _KEY.match(before[::-1])
@@ -105,12 +114,16 @@ def _key_before(sign: re.Match[str]) -> str:
 def _known_end_of(written: str) -> tuple[str, Topic | None]:
     """A label may follow other words: "Bitte ändern, Nachname: …", `WHERE last_name = …`."""
     words = written.split()
+    if written.lower() == "id":  # it counts only in a person's record
+        return written, Topic.PERSONAL_ID
     for first in range(len(words)):
+        if 0 < first < len(words) - 2:
+            continue
         key = " ".join(words[first:])
-        topic = _VCARD.get(written) or topic_of(key)
+        topic = _VCARD.get(written) or personal_topic_of(key)
         # "Name" alone says little after another word, as in "file name" or "IP address".
         is_weak = first and topic in (Topic.NAME, Topic.STREET) and not words[first - 1].isupper()
-        if topic and topic is not Topic.BUSINESS and not (is_weak and is_vague(key)):
+        if topic and not (is_weak and is_vague(key)):
             return key, topic
     return written, None
 
@@ -120,6 +133,10 @@ def _values_after(sign: re.Match[str]) -> Iterator[tuple[int, int]]:
     if sign[0] == ">":
         if element := _ELEMENT.match(text, position):
             yield element.span("value")
+    elif sign[0] == "\n":
+        while line := _LINE.match(text, position):
+            yield line.span("value")
+            position = line.end()
     elif value := _QUOTED.match(text, position):
         is_a_list = value["list"]
         while value:

@@ -99,6 +99,8 @@ def _type_of_value(key: str, topic: Topic, value: str, others: Sequence[Topic]) 
     if topic in _SHAPES:
         shape, entity_type = _SHAPES[topic]
         counts = is_in_an_address or topic is not Topic.COORDINATE
+        if key.lower() == "id":  # a row's number says nothing
+            counts = len(value) >= 8 and not {Topic.PERSON, Topic.BIRTH}.isdisjoint(others)
         return entity_type if counts and shape.fullmatch(value) else None
     words = value.split()
     if topic_of(value) is topic or not _WORD.search(value) or len(words) > 2 * _MOST_WORDS:

@@ -28,7 +28,12 @@ def kind_of_date(place: Surroundings, follows_a_name: bool) -> Kind:
     if age is not None and age > _OLDEST:
         return Kind.DATE
     before = _up_to_a_number(place.before[:6])
-    if before and before[-1] in _PARTICIPLES and len(before) < len(place.before[:6]):
+    if (
+        before
+        and before[-1] in _PARTICIPLES
+        and len(before) < len(place.before[:6])
+        and "," in place.left[-40:]
+    ):
         del before[-1]  # it belongs to the date before it
     if (
         any(map(_LABEL.fullmatch, before))

@@ -27,7 +27,7 @@ _DEALINGS = word_set("""
     rent shift emails phone contact owes assigned colleague boss
 """)
 _ORDERS = word_set("""
-    ruf rufe schreib schreibe schick schicke sende antworte erinnere überweise frag frage sag sage
+    ruf rufe schreib schreibe schick schicke sende antworte erinnere überweise frag sag
     call text message send reply remind transfer pay ask tell invite ping assign hire fire thank cc
 """)
 # What public figures are talked about for.
@@ -62,6 +62,7 @@ _NAMED_THINGS = re.compile(
     r"(?:syndrom|theorem|lymphom|sarkom|sarcom|algorithm|paradox|krankheit|disease|disorder|reflex"
     r"|thyr[eo]+iditis|palsy|dystroph|an[ae]+mi|ataxi|virus|viren|catheter|katheter|maneuver|manoever"
     r"|equation|gleichung|conjecture|lemma|inequality|coefficient|koeffizient|konstante|polynom"
+    r"|correlation|korrelation|kappa|distance|distanz|zahl|sensor|motor|rohr|diode"
     r"|gothic|sans|serif|grotesk)\w{0,3}"
 )
 # ... but only a famous one before these.
@@ -126,16 +127,21 @@ def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
     }
     seen = set(kinds)
     for place, kind in zip(places, kinds, strict=True):
-        if kind is Kind.PRIVATE_PERSON and not is_dealt_with(place):
-            spellings = _spellings(place)
+        spellings = _spellings(place) if kind is Kind.PRIVATE_PERSON else []
+        if spellings and not is_dealt_with(place):
             is_famous = _is_in(lists.LIKELY_FAMOUS, spellings) or _is_in(
                 lists.PERHAPS_FAMOUS, spellings
             )
+            is_shared = (
+                is_a_name(place.value)
+                and not _is_in(lists.LIKELY_FAMOUS, spellings)
+                and spellings[0].split()[-1] in COMMON_SURNAMES
+            )
             if surname := next((name for name in spellings if name in figures), None):
                 kind = figures[surname]
-            elif (is_famous and (Kind.PUBLIC_FIGURE in seen or _asks(place))) or (
-                Kind.EPONYM in seen and _is_in(lists.EPONYMS, spellings)
-            ):
+            elif (
+                is_famous and (Kind.PUBLIC_FIGURE in seen or (_asks(place) and not is_shared))
+            ) or (Kind.EPONYM in seen and _is_in(lists.EPONYMS, spellings)):
                 kind = Kind.LIKELY_PUBLIC_FIGURE
         yield kind
 

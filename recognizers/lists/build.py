@@ -138,8 +138,8 @@ def _famous(
                 (sure if rank <= 20_000 else likely).add(key)
             elif last not in frequent:
                 (sure if rank <= 3000 else likely if rank <= 40_000 else perhaps).add(key)
-            elif rank <= 1000:
-                likely.add(key)
+            elif rank <= 20_000:
+                (likely if rank <= 1000 else perhaps).add(key)
         for key in _short_names(name):
             last = key.rpartition(" ")[2]
             if " " in key and rank <= 500:

@@ -40,15 +40,16 @@ def _is_a_vin(value: str) -> bool:
 class PersonalId(Rule):
     NAME = "PersonalIdRecognizer"
     ENTITY = "PERSONAL_ID"
-    CLUE = r"\d"
-    REACH = 130
+    # A digit among four characters of a number.
+    CLUE = r"\d(?:[ ./-]?[A-Z\d][ ./-]?[A-Z\d]|[A-Za-z]|(?<=[A-Za-z]\d)|(?<=[A-Za-z][./-]\d)|[./-][A-Za-z])"
+    REACH = 120
     FORMS = (
         Form(
             "labelled",
             rf"(?=[^\W\d]){_LABEL}{_LINK}{_VALUE}",
             USUAL,
             _is_a_number,
-            clue=r"[A-Za-z\d][ ./-]?\d|\d[ ./-]?[A-Za-z]",
+            clue=r"\d(?<!\d\d)(?!(?<=\s[12])[09]\d\d(?![\w./ -]?[\dA-Z]|[./-]?\w))",  # no year
         ),
         Form(
             "file reference",  # without spaces: a court's, which has them, is often a citation

@@ -6,9 +6,7 @@ Specimens: /home/mschneider, @priya.r, "Failed password for hbecker"
 import re
 
 from recognizers import lists
-from recognizers.boundaries import WORD_START
 from recognizers.kinds.people import is_a_handle
-from recognizers.labels import spellings
 from recognizers.rule import USUAL, Form, Rule
 from recognizers.spelling import word_set
 
@@ -22,9 +20,9 @@ _SERVICE_ACCOUNTS = word_set("""
 """)
 _SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|service|sa|ci|ro|rw)")
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
-_LABEL = spellings(
-    "(user|benutzer|nutzer|login|anmelde|account|nick|screen) (name|kennung)|login|kennung",
-    "(logged|signed) in as|angemeldet als",
+_AFTER_A_LABEL = (
+    r"(?:(?:[Uu]ser ?|[Nn]utzer|[Ll]ogin|[Aa]nmelde|[Nn]ick)[Nn]ame|[Ll]ogin|[Kk]ennung"
+    r"|(?:logged|signed) in as|angemeldet als) "
 )
 _COMMANDS = "curl|wget|mysql\\w*|psql|mongo\\w*|login|sudo|htpasswd"
 
@@ -46,7 +44,7 @@ def _is_given_name_and_surname(value: str) -> bool:
     is_given = given in lists.COMMON_GIVEN_NAMES and given not in lists.EVERYDAY_WORDS
     is_initial = len(given) == 1 and surname in lists.NAMES and surname not in lists.DICTIONARY
     return len(surname) > 3 and (
-        is_initial or is_given and surname in lists.NAMES and surname not in lists.EVERYDAY_WORDS
+        is_initial or (is_given and surname in lists.NAMES and surname not in lists.EVERYDAY_WORDS)
     )
 
 
@@ -111,6 +109,7 @@ class Username(Rule):
             rf"(?:\[~|(?:TODO|FIXME|NOTE)\(@?){_HANDLE}[\])]",
             USUAL,
             is_no_code,
+            clue=r"[~(](?:(?<=~)|(?<=[A-Z]{4}\())",
         ),
         Form(
             "Windows domain",
@@ -143,16 +142,23 @@ class Username(Rule):
         ),
         Form(
             "after a label",
-            rf"(?=[UuBbNnLlAaSsKk]){WORD_START}{_LABEL}(?: (?:ist|is|lautet))? {_QUOTED_HANDLE}",
+            rf"{_AFTER_A_LABEL}(?:(?:ist|is|lautet) )?{_QUOTED_HANDLE}",
             USUAL,
             lambda value: is_no_code(value) and not value.istitle() and not value.isupper(),
-            clue="(?i:ogin|nung|name|in as|et als)",
+            clue="name |Name |ogin |ennung |in as |et als ",
         ),
         Form(
             "after the word user",
-            rf"(?:[Uu]ser|[Nn]utzer) {_QUOTED_HANDLE}",
+            rf"er (?:(?<=[Uu]ser )|(?<=[Nn]utzer )){_QUOTED_HANDLE}",
             USUAL,
             lambda value: value.islower() and is_no_service(value) and is_a_handle(value),
+        ),
+        Form(
+            "an account's command, or a fork",
+            rf"(?:passwd|user(?:add|del)|su -|request #\d{{1,7}} from) {_HANDLE}",
+            USUAL,
+            is_no_code,
+            clue=r"sswd |rdel |radd |u - | #\d",
         ),
         Form(
             "given name and surname",

@@ -46,7 +46,8 @@ PERSONAL_NUMBERS = (
     "(employee|emp|staff|personnel|payroll|badge|customer|cust|patient|member(ship)?|policy|student"
     "|subscriber|booking|reservation|claim|loyalty|frequent flyer|medical record|insurance|user"
     f"|national( insurance)?|applicant|tax(payer)?|identity( card)?|permit|NI) {_NUMBER}",
-    "(booking|confirmation|reservation) (code|ref(erence)?)|Buchungs(code|referenz)|record locator",
+    "(booking|confirmation|reservation)( (code|ref(erence)?))?|Buchungs(code|referenz)",
+    "record locator|Police|Polizze|(?-i:PPSN?|TFN)",
     "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL",
     "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR)|IMEI|Aadhaar",
 )
@@ -157,6 +158,17 @@ def secret_named_by(header: str) -> str | None:
 
 
 def topic_of(header: str) -> Topic | None:
+    if topic := personal_topic_of(header):
+        return topic
+    is_short = len(header) <= _LONGEST
+    return (
+        Topic.BUSINESS
+        if is_short and (_AMOUNT.search(header) or _BUSINESS.search(header))
+        else None
+    )
+
+
+def personal_topic_of(header: str) -> Topic | None:
     if len(header) > _LONGEST:
         return None
     name = without_remarks(header)
@@ -167,9 +179,7 @@ def topic_of(header: str) -> Topic | None:
     for topic, pattern in _WHOLE_HEADERS.items():
         if pattern.fullmatch(name) and (topic in _NUMBERED or not _ENDS_IN_NUMBER.search(name)):
             return topic
-    if is_personal(header):
-        return Topic.PERSONAL
-    return Topic.BUSINESS if _AMOUNT.search(header) or _BUSINESS.search(header) else None
+    return Topic.PERSONAL if is_personal(header) else None
 
 
 def is_a_known_header(header: str) -> bool:

@@ -15,7 +15,7 @@ _HTML_ROW = re.compile(r"<tr\b[^<>]{0,400}>(?:(?!</?tr\b).){0,20000}?</tr>\s{0,2
 _HTML_PART = re.compile(r"(?P<cell><t[dh]\b[^<>]*>)|<[^<>]*>|[\n\t]", re.IGNORECASE)
 
 _INSERT = re.compile(
-    r"\bINSERT(?: IGNORE| OR \w+)?\s+INTO\s+[^\s(]{1,200}\s*(?=\([^()]{1,4000}\)\s*VALUES\s*\()",
+    r" INTO\s+[^\s(]{1,200}\s*(?=\([^()]{1,4000}\)\s*VALUES\s*\()",
     re.I,
 )
 _SQL_ROW_START = re.compile(r"[\s,]*(?:VALUES\s*)?\(", re.IGNORECASE)
@@ -26,7 +26,7 @@ _SQL_VALUE = re.compile(
     re.DOTALL,
 )
 
-_GAP_IN_A_LINE = re.compile(r"\S {2,}\S")
+_GAP_IN_A_LINE = re.compile(r"  (?<=\S  ) *+\S")
 _CHUNK = re.compile(r"\S+(?: \S+)*")
 _LONGEST_HEADER_LINE = 400
 _EDITS_PER_STEP = 500
