@@ -1,19 +1,19 @@
 """Read text as it was meant, however it was typed, pasted or escaped, and find the way back.
 
 Every recognizer reads the clean text. So none has to know of no-break spaces, soft hyphens,
-decomposed umlauts or JSON escapes, and no span can end in the middle of one.
+decomposed umlauts, escapes or folded lines, and no span can end in the middle of one.
 """
 
+import heapq
 import html
 import json
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_plus
 
 from recognizers.spans import Span
 
@@ -26,8 +26,10 @@ _READINGS: list[tuple[str, _Reading]] = [
     (r"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033)\[[\d;]{0,16}m", lambda _: ""),  # a terminal's colours
     (r"\\r\\n|\r\n?|[\x0b\x0c\x85\u2028\u2029]", lambda _: "\n"),
     # JSON inside JSON doubles the backslashes.
-    (r'\\{1,8}(?:u[0-9a-fA-F]{4}|[nrt"/])|\\\\', lambda escape: _unescape_json(escape)),
-    (r"%(?:40|2[BF]|3[AD])", unquote),  # not %20, which would cut a URL in two
+    (r'\\{1,8}(?:u[0-9a-fA-F]{4}|["/])|\\\\', lambda escape: _unescape_json(escape)),
+    # Percent-encoding that cuts no URL in two: the signs @ + / : = and letters in UTF-8.
+    (r"%(?:40|2[BFbf]|3[ADad])", unquote),
+    (r"(?i:%(?:[CD][0-9A-F]|E[0-9A-F]%[89AB][0-9A-F])%[89AB][0-9A-F])", lambda s: _letter(s)),
     (r"&#?\w{2,8};", lambda entity: _unescape_html(entity)),
     (r"[\xa0\u1680\u2000-\u200a\u202f\u205f\u3000]", lambda _: " "),
     (r"[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", lambda _: ""),
@@ -46,6 +48,108 @@ _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
 _READINGS_PER_STEP = 2000
 
+# \n, \r and \t are escapes in a quoted string, and in a line that was plainly cut out of one.
+# Elsewhere they belong to a password, a path or a login: `CORP\tkrause`.
+_SIGN_OF_ESCAPING = (
+    r'\\(?:"|u[0-9a-fA-F]{4}'
+    r"|n.*?\\n"  # several lines
+    r"|n(?<=[.,:]..)"  # the end of a phrase
+    r"|[nrt](?:[A-ZÄÖÜ][a-zäöü]{2}|\d{3}|[\s\\+(*-]|$))"  # no word goes on like this
+)
+_ESCAPED = re.compile(
+    rf"""^(?=.*{_SIGN_OF_ESCAPING}).*|"(?<!\w")[^"\n]*+"?|'(?<!\w\w')[^'\n]*+'?""", re.MULTILINE
+)
+
+# A request's target or a form's body. A link with its host stays one word, for the URL rule.
+_PARAMETER = r"[\w.%\[\]-]{1,64}+=[\w.,:~*%+@/-]*+"
+_PARAMETERS = rf"(?>{_PARAMETER}(?:&(?:amp;)?{_PARAMETER})*)"
+_QUERY = re.compile(
+    r"""(?<![^\s"'`>])"""
+    rf"(?:(?P<path>/(?!/)[\w.,~%/-]*+)?(?:\?{_PARAMETERS})?|(?=[^\s&%\"'`>]*+[&%]){_PARAMETERS})"
+    r"""(?<=[^\s"'`>])(?![^\s"'`<])"""
+)
+_KEY_AND_VALUE = re.compile(r"([^?&=]++)=([^&]*+)")
+_SECRET_KEY = re.compile(r"pass|pw|kennwort|secret|token|key|sig|auth|sess|sid", re.IGNORECASE)
+_ONE_WORD = re.compile(
+    r".*?(?:://|%3A%2F|www\.)"  # a link
+    r"|[^+@%]*+\+[^+@%]*+(?:@|%40)[^+]*+$",  # jana+news@example.de
+    re.IGNORECASE,
+)
+
+_CARD_OR_EVENT = re.compile(r"BEGIN:V[A-Z]++(?s:.*?)(?:END:V(?:CARD|CALENDAR)|\n\r?\n|\Z)")
+_HYPHENATION = (
+    r"-(?<=[^\W\d_][a-zäöüß]-)\r?\n"
+    r"(?!(?:und|oder|bzw|sowie|bis|and|or|to)\b)"  # "Vor- und Nachname"
+    r"(?=[a-zäöüß]{2,30}+(?:[.,!?)]?(?:\s|$)))(?!\w+ =)"  # the rest of a word, not a key or a cell
+)
+
+_Stretches = Iterable[tuple[int, int]]
+
+
+class _Notation(NamedTuple):
+    """A reading that holds only in some stretches of a text."""
+
+    clue: re.Pattern[str]  # a quick regex, without which a text has nothing to read
+    stretches: Callable[[str], _Stretches]
+    pattern: re.Pattern[str]
+    read: _Reading
+
+    def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
+        if self.clue.search(text):
+            for stretch in self.stretches(text):
+                for match in self.pattern.finditer(text, *stretch):
+                    yield *match.span(), self.read(match[0])
+
+
+def _query_values(text: str) -> _Stretches:
+    for query in _QUERY.finditer(text):
+        if query["path"]:
+            yield query.span("path")
+        parameters = _KEY_AND_VALUE.finditer(text, max(query.end("path"), query.start()), query.end())
+        for parameter in parameters:
+            if not _SECRET_KEY.search(parameter[1]) and not _ONE_WORD.match(parameter[2]):
+                yield parameter.span(2)
+
+
+_NOTATIONS = [
+    _Notation(  # JSON's line breaks and tabs
+        re.compile(r"\\[nrt]"),
+        lambda text: map(re.Match.span, _ESCAPED.finditer(text)),
+        re.compile(r"\\{1,8}[nrt]"),
+        lambda escape: _unescape_json(escape),
+    ),
+    _Notation(  # a query's spaces and punctuation, but for the & that would end the value
+        re.compile(r"[%+](?<!\s\+)[\w%]"),
+        _query_values,
+        re.compile(r"\+(?<=[\w.,].)(?=[\w%])|(?i:%0D%0A|%(?!26)(?:0[9AD]|[2-7][0-9A-F]))"),
+        lambda escape: _character(unquote_plus(escape)),
+    ),
+    _Notation(  # folded lines in vCard and iCalendar (RFC 6350, RFC 5545)
+        re.compile("BEGIN:V"),
+        lambda text: map(re.Match.span, _CARD_OR_EVENT.finditer(text)),
+        re.compile(r"\r?\n[ \t](?![ \t]*+[A-Z-]{1,20}[:;])"),  # an indented property is no fold
+        lambda _: "",
+    ),
+    _Notation(  # a word that is hyphenated at the end of a line
+        re.compile(r"-\r?\n"),
+        lambda text: [(0, len(text))],
+        re.compile(_HYPHENATION),
+        lambda _: "",
+    ),
+]
+
+
+def _readings(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each place that is to be read otherwise, in order. Of two at one start, the longer is first."""
+
+    def everywhere() -> Iterator[tuple[int, int, str]]:
+        for match in _UNCLEAN.finditer(text) if _SUSPECT.search(text) else ():
+            assert match.lastindex is not None
+            yield *match.span(), _READINGS[match.lastindex - 1][1](match[0])
+
+    here_and_there = (notation.readings(text) for notation in _NOTATIONS)
+    return heapq.merge(everywhere(), *here_and_there, key=lambda found: (found[0], -found[1]))
+
 
 def carry_on() -> None:
     pass
@@ -63,7 +167,7 @@ class CleanText:
         """`checkpoint` is called now and then in a long text, and may raise to stop the work."""
         self.original = original
         self._edits: list[_Edit] = []
-        self.text = self._read(checkpoint) if _SUSPECT.search(original) else original
+        self.text = self._read(checkpoint)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """Where a span of the clean text stands in the original."""
@@ -96,25 +200,32 @@ class CleanText:
         return edit.original_end + position - edit.end
 
     def _read(self, checkpoint: Callable[[], object]) -> str:
-        shift, numbers = 0, count(1)
-
-        def replace(match: re.Match[str]) -> str:
-            nonlocal shift
-            if not next(numbers) % _READINGS_PER_STEP:
+        pieces, position, shift = [], 0, 0
+        for number, (start, end, reading) in enumerate(_readings(self.original), 1):
+            if not number % _READINGS_PER_STEP:
                 checkpoint()
-            assert match.lastindex is not None
-            reading = _READINGS[match.lastindex - 1][1](match[0])
-            if len(reading) != len(match[0]):
-                start = match.start() + shift
-                self._edits.append(_Edit(start, start + len(reading), *match.span()))
-                shift += len(reading) - len(match[0])
-            return reading
-
-        return _UNCLEAN.sub(replace, self.original)
+            if start < position:
+                continue
+            if len(reading) != end - start:
+                self._edits.append(_Edit(start + shift, start + shift + len(reading), start, end))
+                shift += len(reading) - (end - start)
+            pieces += [self.original[position:start], reading]
+            position = end
+        return "".join([*pieces, self.original[position:]]) if pieces else self.original
 
 
 def clean(text: str) -> str:
     return CleanText(text).text
+
+
+def _character(decoded: str) -> str:
+    """What an escape stands for may itself need cleaning."""
+    return clean(decoded) if _SUSPECT.search(decoded) else decoded
+
+
+def _letter(encoded: str) -> str:
+    letter = unquote(encoded)
+    return _character(letter) if letter.isalpha() else encoded
 
 
 def _ascii_digits(text: str) -> str:
@@ -123,9 +234,9 @@ def _ascii_digits(text: str) -> str:
 
 def _unescape_json(escape: str) -> str:
     code = escape.lstrip("\\") or "\\"
-    return clean(json.loads(f'"\\{code}"'))
+    return _character(json.loads(f'"\\{code}"'))
 
 
 def _unescape_html(entity: str) -> str:
     character = html.unescape(entity)
-    return clean(character) if len(character) == 1 else entity
+    return _character(character) if len(character) == 1 else entity

@@ -3,9 +3,12 @@
 Specimen: jana.roth@example.de
 """
 
+from collections.abc import Iterator
+
 from recognizers.domains import has_known_suffix
 from recognizers.rule import PLAUSIBLE, PROVEN, Form, Rule
-from recognizers.spans import Rank
+from recognizers.rules.password import is_in_a_connection_string
+from recognizers.spans import Rank, Span
 
 # RFC 5322 also allows =, /, |, { and more, but in a prompt those separate a key from an address.
 _LOCAL = r"(?<!\w)\w(?>(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127})"
@@ -30,3 +33,8 @@ class EmailAddress(Rule):
     )
     CONTEXT = ("email", "e mail", "mail", "mailto", "contact", "kontakt")
     rank = Rank.EMAIL
+
+    def _matches(self, text: str) -> Iterator[Span]:
+        """A password and the host after it only look like an address."""
+        spans = super()._matches(text)
+        return (span for span in spans if not is_in_a_connection_string(text, span.start))

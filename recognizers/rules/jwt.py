@@ -7,6 +7,9 @@ from recognizers.rule import PROVEN, Form, Rule
 from recognizers.spans import Rank
 
 _PART = r"[\w-]"
+_HEADER = rf"(?<!{_PART})eyJ{_PART}{{8,}}+"
+_ENCRYPTED = rf"\.{_PART}*+(?:\.{_PART}++){{3}}"  # the key, if any; vector, ciphertext and tag
+_SIGNED = rf"\.{_PART}{{3,}}+\.{_PART}*+"  # the claims, and the signature, if any
 
 
 class Jwt(Rule):
@@ -14,12 +17,5 @@ class Jwt(Rule):
     ENTITY = "JWT"
     CLUE = "eyJ"
     ANY_LENGTH = True
-    FORMS = (
-        Form(
-            "compact",
-            rf"(?a)(?<!{_PART})eyJ{_PART}{{8,}}+(?:\.{_PART}*+(?:\.{_PART}++){{3}}"
-            rf"|\.{_PART}{{3,}}+\.{_PART}*+)",
-            PROVEN,
-        ),
-    )
+    FORMS = (Form("compact", f"(?a){_HEADER}(?:{_ENCRYPTED}|{_SIGNED})", PROVEN),)
     rank = Rank.SECRET

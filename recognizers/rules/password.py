@@ -1,23 +1,28 @@
-"""Passwords after a label, or in a connection string. Not the code that handles them.
+"""Passwords after a label, in a command or a connection string, and their hashes. Not code.
 
-Specimens: Passwort: Sommer2024!, postgres://app:s3cret@db
+The weaker the tie between a label and a value, the more the value has to look like a password.
+
+Specimens: Passwort: Sommer2024!, postgres://app:s3cret@db, mysql -pS3cret
 """
 
 import re
+from collections.abc import Callable
 
 from recognizers.boundaries import BARRIER, WORD_START
 from recognizers.clues import at_one_of
+from recognizers.identifiers import is_path
 from recognizers.labels import ASSIGNED, FOR_WHAT, IS, LONGEST_LINK, spellings
-from recognizers.rule import USUAL, Form, Rule
+from recognizers.rule import PROVEN, USUAL, Form, Rule
 from recognizers.spans import Rank
 
-_WORDS = spellings("pass(wor[dt]|phrase|code|wd)", "kennwort")
+_WORDS = spellings("pass(wor[dt]|phrase|code|wd)", "kenn(wort|code)")
+_STAGE = r"_(?:PROD|DEV|TEST|STAGING|\d)"
 _LABEL = (
-    rf"(?:{_WORDS}(?:_(?:PROD|DEV|TEST|STAGING|\d))?|{WORD_START}(?i:pwd?)|_PASS"
-    r"|(?:db|user|admin|smtp|mail)_pass)"
+    rf"(?:{_WORDS}(?:{_STAGE}|{spellings(' hash')})?|{WORD_START}(?i:pwd?)|_PASS"
+    r"|(?:(?:db|user|admin|smtp|mail|ssh|become)_|--|require)pass)"
 )
-_URL_USER = r"://[^\s:/@]{0,64}:"
 _LONGEST = 400
+
 # It ends at the quote that opened it, and may hold others. A `\n` in it has become a line break.
 _QUOTED = (
     rf"""(?:(["'`])|[„“‚])(?P<value>(?!["'`])[^\n{BARRIER}]{{3,{_LONGEST}}}?"""
@@ -27,7 +32,63 @@ _QUOTED = (
 # Punctuation at the end belongs to the sentence, but an exclamation mark to the password.
 _CHARACTER = r"""[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)"""
 _BARE = rf"(?P<value>(?>(?:{_CHARACTER}){{3,{_LONGEST}}}))"
-_ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}]))"
+_WITH_A_DIGIT = rf"""["'`]?(?=\S{{0,20}}\d)(?=\S{{6}}){_BARE}"""
+_ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}])| --?[a-z])"
+
+# Ties so close that even a word is a password.
+_CLOSE_TIE = rf"(?:{_LABEL}(?:=|:\**[ \t]{{0,8}}| lautet:? )|--password )"
+_OWNER = spellings("(mein|dein|sein|ihr|unser|euer|neue)(e?s)?|my|your|his|her|our|new")
+_SOMEBODYS = rf"{WORD_START}{_OWNER} (?:\w{{1,20}}[ -]?)?{_WORDS}{IS}(?=[A-ZÄÖÜ][a-zäöü])"
+_NOT_IN_CODE = r"(?:PASSWORD=|(?:Passwort|Kennwort): )"  # so snake_case is no variable here
+
+# Loose ties, as in a chat.
+_NEXT_TO = rf"(?:{_WORDS}{FOR_WHAT}|\b(?i:pwd?)|--pass|requirepass|\bpass:)(?::? ?\n|:? |\()"
+_CHANGED = r"(?: [^\s.]{1,20}){0,3}? (?:to|auf):? "  # "password was reset to"
+_REFERRED_TO = (  # "… rotated the password this morning. The new one is"
+    r"(?s:.{1,100}?)\b(?i:(?:one|it|es|neue?s?|new|now|jetzt)(?: is| ist| lautet|'s|(?=:))"
+    r"(?: now| jetzt)?):? "
+)
+_LOGIN_WORDS = spellings("log in|cred(ential)?s|zugang(sdaten)?|anmeldedaten")
+_LOGIN = (  # "login jroth / ", "Zugangsdaten: jroth/"
+    rf"\b{_LOGIN_WORDS}{FOR_WHAT}(?: (?:is|are|ist|sind|with|mit|as|als))?:? "
+    r"[\w.@\\-]{2,64}(?: / |/|:)"
+)
+
+_USER_COLON = r"""[ =]?["']?[^\s:"']{1,64}:"""
+# Programs, and the option after which each takes a password.
+_COMMANDS = {
+    r"mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump|-admin)?": r"-p(?!\d+:\d|rint|erm|ath)",
+    r"7za?|unrar|rar": "-p",
+    r"sshpass(?= -p)|(?:docker|podman|helm registry|oc|az|cf) login": "-p ?",
+    r"mongo(?:sh|dump|restore|export|import)?(?= -| mongodb)": r"-p (?!\d+:\d)",
+    r"redis-cli|valkey-cli": "-a ",
+    r"ldap(?:search|add|modify|delete|whoami)": "-w ?",
+    r"sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip": "-P ?",
+    r"curl": f"(?:-[uU]|--user|--proxy-user){_USER_COLON}",
+    r"https?(?= )": f"(?:-a|--auth){_USER_COLON}",
+    r"smbclient": r"-U ?[^\s%]{1,64}%",
+    r"openssl": "-pass(?:in|out)? pass:",
+    r"keytool": "-(?:store|key)pass ",
+}
+_OTHER_ARGUMENTS = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"  # a backslash continues the line
+_COMMAND = "|".join(
+    rf"(?:{program})\b{_OTHER_ARGUMENTS}\s{option}" for program, option in _COMMANDS.items()
+)
+_SHELL_WORD = (
+    r"""(["'])?(?P<value>(?(1)[^\n]{3,128}?(?=\1)"""
+    r"""|(?!-)(?>(?:[^\s"'`;|,.]|[,.](?=\S)){3,128})))"""
+)
+_SQL = r"(?i:identified (?:with \w{1,30} )?by) "
+
+_URL_USER = r"://[^\s:/@]{0,64}(?:@[\w.-]{1,64})?:"  # the user may be an e-mail address
+_URL_PASSWORD = r"(?P<value>[^\s/]{1,128})@"
+_CONNECTION_STRING = re.compile(_URL_USER + _URL_PASSWORD)
+
+_CRYPT = r"\$(?:1|2[abxy]?|[567]|g?y|apr1|argon2(?:id?|d)|scrypt|pbkdf2(?:-sha\d{1,3})?|[PH])\$"
+_FRAMEWORK = r"(?:pbkdf2_sha\d{1,3}|SCRAM-SHA-256|(?:pbkdf2|scrypt):[\w:]{1,20})\$"
+_LDAP = r"\{(?:S?SHA(?:256|512)?|S?MD5)\}"
+_PARAMETERS = r"(?:(?:[a-z]{1,6}=\d{1,9}[,$]){1,5}|\d{1,9}:)?"  # "v=19$m=65536,t=3,p=4$"
+_HASH = rf"(?:{_CRYPT}|{_FRAMEWORK}|{_LDAP}){_PARAMETERS}[\w./+=$]{{20,300}}+(?::[\w+/]{{43}}=)?"
 
 _PLACEHOLDER = re.compile(
     r"[$%]?[{(<\[].*|\$[A-Za-z_]+(?:_\w+)?|%\w|(.)\1*|\W+"  # a variable, or ****
@@ -42,9 +103,22 @@ _CODE = re.compile(
     r"|[A-Za-z]*(?:_[A-Za-z]+)+\)*|[a-z]+(?:[A-Z][a-z]+)+"  # snake_case, camelCase
     r"|[A-Za-z]+[):\]}]+"  # the last argument
     r"|(?i:str|string|bytes|text|int|bool|any|optional|required|varchar|secretstr|yes)"
-    r"|[/~]\S*/.*|/[a-z]+"  # a path
 )
 _PLAIN_WORD = re.compile(r"[^\W\d_][a-zäöüß]*(?:-[^\W\d_]+)*[!?:)]*")
+# What else has a digit where passwords are talked about.
+_TERM = re.compile(
+    r"(?i:sha|md|argon|pbkdf|aes|base|utf|oauth|fido|win(?:dows)?|office|python|iso|rfc|v)-?\d.*"
+    r"|[A-Z]{2,10}-\d+\W?"  # a ticket
+    r"|\d+-?[^\W\d_]+|\d+(?:[.:/-]\d+)+"  # "12-stellig", a date
+    r"|.*(?:://|@\w+\.\w).*"  # a link, an e-mail address
+)
+
+
+def is_in_a_connection_string(text: str, position: int) -> bool:
+    """Whether the position lies in the password of `scheme://user:password@host`."""
+    scheme = text.rfind("://", max(0, position - _LONGEST), position)
+    found = _CONNECTION_STRING.match(text, scheme) if scheme >= 0 else None
+    return bool(found and found.start("value") <= position < found.end("value"))
 
 
 def _is_a_value(value: str) -> bool:
@@ -52,60 +126,65 @@ def _is_a_value(value: str) -> bool:
 
 
 def _is_no_code(value: str) -> bool:
-    return _is_a_value(value) and not _CODE.fullmatch(value)
+    return _is_a_value(value) and not _CODE.fullmatch(value) and not is_path(value)
 
 
 def _is_no_word(value: str) -> bool:
     return _is_no_code(value) and not _PLAIN_WORD.fullmatch(value)
 
 
+def _is_no_term(value: str) -> bool:
+    return _is_no_word(value) and not _TERM.fullmatch(value)
+
+
+def _has_letters_too(value: str) -> bool:
+    return _is_no_term(value) and any(map(str.isalpha, value))
+
+
+_IN_A_LABEL = rf"{_WORDS}|(?i:(?<=[_e-])pass|pass:|pwd?\b)"
+_IN_A_LOGIN = r"(?i:(?<=lo)g[ ._-]{0,3}in|(?<=\bc)red[se]|(?<=zu)gang|(?<=anmel)dedaten)"
+_IN_AN_OPTION = r"(?<=\s)-[-a-zPU]"
+_IN_A_HASH = r"\$\S{19}|\{S?[SM][HD]"
+_IN_SQL = r"(?i:fied [bw])"
+_LABEL_CLUE = at_one_of("pPkK\N{KELVIN SIGN}", _IN_A_LABEL)
+
+
+def _labelled(name: str, regex: str, check: Callable[[str], bool]) -> Form:
+    return Form(name, regex, USUAL, check, clue=_LABEL_CLUE)
+
+
 class Password(Rule):
     NAME = "PasswordRecognizer"
     ENTITY = "PASSWORD"
-    CLUE = at_one_of("pPkK\N{KELVIN SIGN}:", rf"{_WORDS}|(?i:(?<=_)pass|pwd?\b)|{_URL_USER}")
+    CLUE = at_one_of(
+        "pPkK\N{KELVIN SIGN}gGfFrRdD:${-",
+        f"{_IN_A_LABEL}|{_IN_A_LOGIN}|{_IN_SQL}|{_IN_AN_OPTION}|{_IN_A_HASH}|{_URL_USER}",
+    )
     REACH = LONGEST_LINK + _LONGEST + 32
     FORMS = (
-        Form("quoted", f"{_LABEL}(?:{ASSIGNED}|{IS}){_QUOTED}", USUAL, _is_a_value),
-        Form("after a label", f"{_LABEL}(?:{ASSIGNED}|{IS}){_BARE}", USUAL, _is_no_word),
-        Form(
-            "argument",
-            f"{_WORDS}{FOR_WHAT}:? (?=\\S{{0,20}}\\d)(?=\\S{{6}}){_BARE}",
-            USUAL,
-            _is_no_word,
-        ),
-        Form(
-            "a word",
-            rf"{_LABEL}(?:=|:\**[ \t]{{0,8}}| lautet:? ){_BARE}{_ENDS_THE_PHRASE}",
-            USUAL,
-            _is_no_code,
-        ),
-        Form(
-            "a capitalised word",  # "Mein Passwort ist abgelaufen" is none
-            rf"{WORD_START}(?i:mein|unser|my|our) (?:\w{{1,20}}[ -]?)?{_WORDS}{IS}"
-            rf"(?=[A-ZÄÖÜ][a-zäöü]){_BARE}{_ENDS_THE_PHRASE}",
-            USUAL,
-            _is_no_code,
-        ),
-        Form(
-            "quoted argument",
-            rf"""{_WORDS}[ (]["'](?P<value>[^\s"']{{6,128}})["']""",
-            USUAL,
-            _is_no_word,
-        ),
-        Form(
-            "own line",
-            rf"{_WORDS}: ?\n(?=\S{{0,20}}\d)(?=\S{{6,64}}(?:\n|$)){_BARE}",
-            USUAL,
-            _is_no_word,
-        ),
-        Form(
+        Form("hash", _HASH, PROVEN, clue=_IN_A_HASH),
+        _labelled("quoted", f"{_LABEL}(?:{ASSIGNED}|{IS}){_QUOTED}", _is_a_value),
+        _labelled("after a label", f"{_LABEL}(?:{ASSIGNED}|{IS}){_BARE}", _is_no_word),
+        _labelled("a word", f"(?:{_CLOSE_TIE}|{_SOMEBODYS}){_BARE}{_ENDS_THE_PHRASE}", _is_no_code),
+        _labelled(
             "words with underscores",
-            r"(?:PASSWORD=|(?:Passwort|Kennwort): )(?P<value>[A-Za-z]\w*_\w+)(?=\.?(?:\s|$))",
-            USUAL,
+            rf"{_NOT_IN_CODE}(?P<value>[A-Za-z]\w*_\w+)(?=\.?(?:\s|$))",
             _is_a_value,
         ),
-        Form("element", rf"<{_WORDS}>(?P<value>[^<\n]{{3,128}})</", USUAL, _is_a_value),
-        Form("connection string", rf"{_URL_USER}(?P<value>[^\s/]{{1,128}})@", USUAL, _is_a_value),
+        _labelled("element", rf"<{_WORDS}>(?P<value>[^<\n]{{3,128}})</", _is_a_value),
+        _labelled(
+            "quoted argument", rf"""{_WORDS}[ (]["'](?P<value>[^\s"']{{6,128}})["']""", _is_no_word
+        ),
+        _labelled("next to a label", _NEXT_TO + _WITH_A_DIGIT, _is_no_term),
+        _labelled(
+            "later in the sentence",
+            rf"(?:{_WORDS}|\b(?i:pw)\b)(?:{_CHANGED}|{_REFERRED_TO}){_WITH_A_DIGIT}",
+            _has_letters_too,
+        ),
+        Form("after a login", _LOGIN + _WITH_A_DIGIT, USUAL, _has_letters_too),
+        Form("command", rf"\b(?:{_COMMAND}){_SHELL_WORD}", USUAL, _is_a_value, clue=r"\s-[-a-zPU]"),
+        Form("SQL", _SQL + _QUOTED, USUAL, _is_a_value, clue=at_one_of("fF", _IN_SQL)),
+        Form("connection string", _CONNECTION_STRING.pattern, USUAL, _is_a_value),
     )
     IN_A_COLUMN = Form("column", r"\S{4,128}", USUAL, _is_no_word)
     rank = Rank.SECRET

@@ -1,8 +1,11 @@
 """Private keys in PEM or PGP armour (RFC 7468, RFC 9580), also when the end is cut off.
 
+A kubeconfig or a Kubernetes secret holds the armoured key in base64 once more.
+
 Specimen: -----BEGIN PRIVATE KEY----- and the lines of base64 below it
 """
 
+import base64
 import re
 from collections.abc import Iterator
 
@@ -12,14 +15,20 @@ from recognizers.spans import Rank
 _KIND = r"(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?-----"
 _BASE64 = r"[A-Za-z0-9+/=]"
 _WHOLE = rf"(?>(?:[^-]++|-(?!----))*)-----END {_KIND}"
-_HEADERS = r"(?>(?:\s*+[\w-]{1,20}: .*+)*)"
+_HEADERS = r"(?>(?:\s*+[\w-]{1,20}: .*+)*)"  # "Proc-Type: 4,ENCRYPTED"
 _CUT_OFF = rf"{_HEADERS}(?>(?:\s*+{_BASE64}{{16,}}+)+)(?:\n{_BASE64}++$)?"
+_ENCODED_BEGIN = "LS0tLS1CRUdJTi"  # "-----BEGIN" in base64
+_FIRST_LINE = 64  # so many characters of base64 hold the kind
+
+
+def _encodes_a_key(value: str) -> bool:
+    return b"PRIVATE KEY" in base64.b64decode(value[:_FIRST_LINE])
 
 
 class PrivateKey(Rule):
     NAME = "PrivateKeyRecognizer"
     ENTITY = "PRIVATE_KEY"
-    CLUE = "PRIVATE KEY"
+    CLUE = f"PRIVATE KEY|{_ENCODED_BEGIN}"
     ANY_LENGTH = True
     FORMS = (
         Form(
@@ -28,9 +37,15 @@ class PrivateKey(Rule):
             PROVEN,
             re.compile(f"{_BASE64}{{16}}").search,  # code that only names the armour has no key
         ),
+        Form(
+            "in base64",
+            rf"{_ENCODED_BEGIN}[A-Za-z0-9+/]{{{_FIRST_LINE},}}+={{0,2}}",
+            PROVEN,
+            _encodes_a_key,
+        ),
     )
     rank = Rank.SECRET
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
-        if self.CLUE in text:
+        if any(clue in text for clue in self.CLUE.split("|")):
             yield 0, len(text)
