@@ -29,6 +29,7 @@ _PRIVATE_TYPES = {
     *GERMAN_TYPES,
     *("EMAIL_ADDRESS", "PHONE_NUMBER", "IBAN_CODE", "CREDIT_CARD", "PASSPORT", "UK_NHS"),
     *("US_SSN", "US_ITIN", "US_PASSPORT", "US_DRIVER_LICENSE", "US_BANK_NUMBER"),
+    *("CH_AHV", "AT_SVNR", "LICENSE_PLATE"),
 }
 
 
@@ -72,7 +73,8 @@ PERSONAL = Profile(
     "personal",
     dict.fromkeys(
         ("PERSON", "LOCATION", "DATE_TIME", "URL", "IP_ADDRESS", "EMAIL_ADDRESS"), "personal"
-    ),
+    )
+    | {"LICENSE_PLATE": "mask"},
     has_stable_history=True,
 )
 BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}

@@ -1,7 +1,7 @@
 """Find German identifiers in running text, and give each value one type."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -34,14 +34,19 @@ class IdMatch(NamedTuple):
     label: str = ""
 
 
-def find_ids(text: str) -> Iterator[IdMatch]:
-    """Disjoint matches. A label decides the type if the value has that identifier's shape."""
+def find_ids(text: str, context: Iterable[str] = ()) -> Iterator[IdMatch]:
+    """Disjoint matches. A label decides the type if the value has that identifier's shape.
+
+    A label in the `context` counts for every such value that nothing in the text has claimed.
+    """
+    labels_of_all = [label for words in context for label in LABEL.finditer(words)]
     for start, end in around(_CLUE, text, _REACH):
         labels = list(LABEL.finditer(text, start, end))
         candidates = chain(
             _after_labels(text, labels, _well_formed),
             _valid(text, start, end),
             _after_labels(text, labels, _mistyped),
+            _of_labelled_shape(text, start, end, labels_of_all),
         )
         taken = bytearray(end + _LONGEST_VALUE - start)
         for match in candidates:
@@ -58,6 +63,15 @@ def _valid(text: str, start: int, end: int) -> Iterator[IdMatch]:
             if kind.is_valid(compact(match[0])):
                 yield IdMatch(kind, *match.span())
             position = match.start() + 1
+
+
+def _of_labelled_shape(
+    text: str, start: int, end: int, labels: list[re.Match[str]]
+) -> Iterator[IdMatch]:
+    for label in labels:
+        for value in labelled_by(label).labelled_pattern.finditer(text, start, end):
+            if kind := _kind(label, value[0]):
+                yield IdMatch(kind, *value.span(), label[0].lower())
 
 
 def _after_labels(

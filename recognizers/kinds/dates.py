@@ -9,8 +9,16 @@ from recognizers.spelling import plain_words, word_set
 
 _LABEL = re.compile(
     r"geb|geboren\w*|\w*geburt\w*|gebdat\w*|jg|verst|verstorben\w*|(?:ver)?starb|gest|gestorben"
+    r"|jahrgang|jhg|naissance|nascita|nacimiento|urodz\w+|geboorte\w*"
     r"|todes\w+|sterbe\w+|born|\w*birth\w*|dob|bday|died|\w*death|deceased|dod|passed"
 )
+# Labels of several words, which say so only right before the date.
+LABEL_PHRASE = r"(?i:d\.o\.b|née? (?:le|en)|nat[oa] il|nacid[oa] el)"
+_AGE = r"[1-9]\d?"
+_PHRASE_BEFORE = re.compile(
+    rf"\b(?:{LABEL_PHRASE}|turn(?:s|ed|ing)? {_AGE}(?: years old)? on(?: the)?)\W{{1,4}}$"
+)
+_AGE_AFTER = re.compile(rf" {_AGE}(?: Jahre alt| geworden)")  # "wird am 5. Juni 40 Jahre alt"
 _PARTICIPLES = word_set("geboren verstorben gestorben Geburtstag Welt birthday")
 _SIGN = re.compile(r"(?<![*\w])[*†] ?$")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
@@ -34,6 +42,8 @@ def kind_of_date(place: Surroundings, follows_a_name: bool) -> Kind:
         any(map(_LABEL.fullmatch, before))
         or not _PARTICIPLES.isdisjoint(_up_to_a_number(place.after[:5]))
         or _SIGN.search(place.left[-4:])
+        or _PHRASE_BEFORE.search(place.left[-40:])
+        or _AGE_AFTER.match(place.right)
     ):
         return Kind.BIRTH_DATE
     # In a record, nothing may label it: "Roth, Jana, 14.07.1989".

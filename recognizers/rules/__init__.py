@@ -6,7 +6,11 @@ from functools import partial
 from recognizers.base import Recognizer
 from recognizers.german_ids import GERMAN_IDS
 from recognizers.rules.api_key import ApiKey
+from recognizers.rules.at_svnr import AtSvnr
+from recognizers.rules.birth_date import BirthDate
 from recognizers.rules.calendar_date import CalendarDate
+from recognizers.rules.card_security_code import CardSecurityCode
+from recognizers.rules.ch_ahv import ChAhv
 from recognizers.rules.credit_card import CreditCard
 from recognizers.rules.crypto_wallet import CryptoWallet
 from recognizers.rules.email_address import EmailAddress
@@ -14,6 +18,7 @@ from recognizers.rules.german_id import GermanIdRecognizer
 from recognizers.rules.iban import Iban
 from recognizers.rules.ip_address import IpAddress
 from recognizers.rules.jwt import Jwt
+from recognizers.rules.license_plate import LicensePlate
 from recognizers.rules.mac_address import MacAddress
 from recognizers.rules.medical_license import MedicalLicense
 from recognizers.rules.name_columns import NameColumns
@@ -21,6 +26,7 @@ from recognizers.rules.nrp import Nrp
 from recognizers.rules.passport import Passport
 from recognizers.rules.password import Password
 from recognizers.rules.phone_number import PhoneNumber
+from recognizers.rules.pin import Pin
 from recognizers.rules.private_key import PrivateKey
 from recognizers.rules.street_address import StreetAddress
 from recognizers.rules.uk_nhs import UkNhs
@@ -38,7 +44,11 @@ _CLASSES = (
     Jwt,
     ApiKey,
     Password,
+    Pin,
     CreditCard,
+    CardSecurityCode,
+    ChAhv,
+    AtSvnr,
     Iban,
     CryptoWallet,
     EmailAddress,
@@ -47,6 +57,7 @@ _CLASSES = (
     MacAddress,
     Uuid,
     CalendarDate,
+    BirthDate,
     UsSsn,
     UsItin,
     UsPassport,
@@ -57,6 +68,7 @@ _CLASSES = (
     PhoneNumber,
     UsBankAccount,
     StreetAddress,
+    LicensePlate,
     NameColumns,
     Nrp,
 )

@@ -23,8 +23,8 @@ _NAMES = (
     r"|jun[ie]?|jul[iy]?|aug(?:ust)?|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?"
     r"|de[cz](?:ember)?"
 )
-_NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
-_NAME_CLUE = at_one_of("JFMASONDjfmasondſ", rf"(?<![A-Za-z]){_NAME}")
+MONTH_NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
+_NAME_CLUE = at_one_of("JFMASONDjfmasondſ", rf"(?<![A-Za-z]){MONTH_NAME}")
 _NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
 _TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"
@@ -40,12 +40,12 @@ _NUMERIC = (
     rf"|{_YEAR}([./-]){_MONTH}\1{_DAY}(?:{_TIME})?"  # ISO 8601
 )
 _DAY_FIRST = (
-    rf"{_DAY}(?:\. ?|{_ORDINAL} (?:of )?|[ -]?(?={_NAME}\.?,?[ -]?\d{{4}})|[ -]{_NO_VERB}){_NAME}"
-    rf"(?:\.?,?[ -]?{_YEAR}|-\d\d)?|{_DAY}/{_NAME}/{_YEAR}"
+    rf"{_DAY}(?:\. ?|{_ORDINAL} (?:of )?|[ -]?(?={MONTH_NAME}\.?,?[ -]?\d{{4}})|[ -]{_NO_VERB})"
+    rf"{MONTH_NAME}(?:\.?,?[ -]?{_YEAR}|-\d\d)?|{_DAY}/{MONTH_NAME}/{_YEAR}"
 )
 _MONTH_FIRST = (
-    rf"{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?(?:, ?| ){_YEAR}"
-    rf"|{_NAME}\.? (?:the )?{_DAY}{_ORDINAL}|{_NO_VERB}{_NAME}\.? {_DAY}(?![:,]\d| ?%)"
+    rf"{MONTH_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?(?:, ?| ){_YEAR}"
+    rf"|{MONTH_NAME}\.? (?:the )?{_DAY}{_ORDINAL}|{_NO_VERB}{MONTH_NAME}\.? {_DAY}(?![:,]\d| ?%)"
 )
 
 
@@ -71,7 +71,7 @@ class CalendarDate(Rule):
         ),
         Form(
             "month and year",
-            rf"{_START}(?:{_NAME}\.?[ -]|{_MM}/){_YEAR}{_END}",
+            rf"{_START}(?:{MONTH_NAME}\.?[ -]|{_MM}/){_YEAR}{_END}",
             PART_OF_A_DATE,
             clue=_YEAR,
         ),
@@ -97,5 +97,7 @@ class CalendarDate(Rule):
             header = block.header_above(span.start)
             if any(map(labels_a_birth_date, (header, *block.context))):
                 yield span._replace(kind=Kind.BIRTH_DATE)
-            else:
-                yield span._replace(kind=Kind.DATE) if header else span
+            elif header and block.header_above(span.start - 1) != header:
+                yield span._replace(kind=Kind.DATE)
+            else:  # inside a longer text, the words around it decide
+                yield span

@@ -1,6 +1,6 @@
 """Payment card numbers (ISO/IEC 7812): an issuer's prefix, and Luhn's check digit at the end.
 
-Specimen: 4111 1111 1111 1111
+Specimens: 4111 1111 1111 1111, 5232 XXXX XXXX 4417
 """
 
 import re
@@ -8,7 +8,7 @@ import re
 from stdnum import luhn
 
 from recognizers.boundaries import END, START
-from recognizers.rule import BARE, PLAUSIBLE, PROVEN, Form, Rule, digits
+from recognizers.rule import BARE, PLAUSIBLE, PROVEN, USUAL, Form, Rule, digits
 from recognizers.spans import Rank
 
 # One number in ten passes Luhn, so prefix and length have to fit a network too.
@@ -21,6 +21,19 @@ _ISSUED = re.compile(
 _START, _END = rf"{START}(?<!\d\.)(?<!\b0,)(?<!\+)", rf"{END}(?!\.\d)"
 _GROUPED = rf"{_START}\d{{4}}( {{1,2}}|[.-]| - )\d{{4,6}}(?:\1\d{{1,5}}){{1,3}}{END}"
 _UNBROKEN = rf"{_START}(?<![^\W_]-)\d{{13,19}}{_END}"
+
+_HIDDEN = "[Xx*•●#]"
+_PARTLY_HIDDEN = (
+    rf"(?<![\w*•●#])(?<![\w*•●#]{{4}}-)(?<![\dXx*•●#]{{4}} )"  # no later part of a longer number
+    rf"(?:[2-6]\d{{3}}|{_HIDDEN}{{4}})[ -]?(?:\d\d{_HIDDEN}{{2}}|{_HIDDEN}{{4}})"  # the issuer
+    rf"[ -]?{_HIDDEN}{{2,4}}[ -]?{_HIDDEN}?\d{{4,5}}{_END}"
+)
+_LAST_DIGITS = (
+    rf"(?:(?<!{_HIDDEN}){_HIDDEN}{{2,12}}[ -]?|\.\.\.|…"  # ****4417
+    r"|\b(?i:end(?:ing|s)(?: in| with)?|endet (?:auf|mit)|endend auf|Endziffern?|Endung"
+    r"|last (?:four|4)(?: digits)?):? )"
+    rf"(?P<value>\d{{4}}){_END}"
+)
 
 
 def _passes_luhn(value: str) -> bool:
@@ -35,10 +48,16 @@ def _is_card(value: str) -> bool:
 class CreditCard(Rule):
     NAME = "CreditCardRecognizer"
     ENTITY = "CREDIT_CARD"
-    CLUE = r"\d\d{3}[ .-]{0,3}\d{4}"
+    # Two groups of digits, or one after a hidden digit or the end of a word of _LAST_DIGITS.
+    CLUE = (
+        r"\d\d{3}(?:[ .-]{0,3}\d{4}|(?<=[Xx*•●#.…]....)|(?<=[Xx*•●#:][ -]....)"
+        r"|(?ui:(?<=(?:ng|ds|in|th|uf|it|er|rn|ur| 4|ts) ....)))"
+    )
     FORMS = (
         Form("grouped", _GROUPED, PROVEN, _is_card, may_overshoot=True),
         Form("unbroken", _UNBROKEN, PROVEN, _is_card),
+        Form("partly hidden", _PARTLY_HIDDEN, USUAL, clue=f"{_HIDDEN}{{2}}"),
+        Form("last digits", _LAST_DIGITS, BARE),
         Form("unknown issuer", _UNBROKEN, PLAUSIBLE, _passes_luhn),
         Form("failed check", rf"{_START}[2-6]\d{{3}}([ -]?)\d{{4}}(?:\1\d{{4}}){{2}}{_END}", BARE),
     )

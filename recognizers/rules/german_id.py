@@ -35,7 +35,8 @@ class GermanIdRecognizer(Recognizer):
 
 
 def _ids_in_prose(block: Block) -> list[IdMatch]:
-    return [match for match in find_ids(block.text) if not _is_in_an_iban(block, match)]
+    matches = find_ids(block.text, block.context)
+    return [match for match in matches if not _is_in_an_iban(block, match)]
 
 
 def _is_in_an_iban(block: Block, match: IdMatch) -> bool:

@@ -3,15 +3,20 @@
 Regexes find the few candidates and `phonenumbers` judges them, in place of Presidio's eight
 passes over the whole text.
 
-Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147
+Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147, DW -4417, null drei null …
 """
 
 import re
+from dataclasses import replace
 
 import phonenumbers
 
+from recognizers import number_words
+from recognizers.blocks import Block
 from recognizers.boundaries import END, START
+from recognizers.clues import any_of, at_words
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule, digits
+from recognizers.spans import Span
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
 # Not inside a date, a time, a decimal number or a sum, and not before a unit.
@@ -21,9 +26,40 @@ _GAP = r"(?: ?[/–-] ?|[ .])"
 # After ten characters, an area code with five more digits starts the next number.
 _NO_NEW_NUMBER = r"(?!(?<=[\d /()-]{10})[ /]+0[1-9]\d{1,4}[ /-]{1,3}\d[\d ]{3}\d)"
 _MORE_GROUPS = rf"(?:{_NO_NEW_NUMBER}{_GAP}\d{{1,10}}+|[ -]?\(\d{{1,5}}\)[ -]?\d{{1,10}}+){{0,7}}"
-_NUMBER = rf"(?:\(\+?\d[\d ]{{0,7}}\){_GAP}?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
-_AREA_CODE = r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\.|\(0 ?\d|0 \d\d "
+_OPENING = rf"(?:\(\+?\d[\d ]{{0,7}}\){_GAP}?|\+ ?)?"  # "(030) " or a plus
+_NUMBER = rf"{_OPENING}\d{{1,15}}+{_MORE_GROUPS}{_END}"
+_COUNTRY_CODE = r"\(?(?:\+ ?[1-9]|00 ?[1-9]\d{0,2}\D|004[139])"
+_AREA_CODE = (
+    r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\."  # 030 …, 030.2312.5481
+    r"|\(0 ?\d|0 \d\d "  # in pairs: (0 89), 0 89
+)
+_SURE_AREA_CODE = r"0[1-9]\d{1,4}[ /-]{1,3}\d{5}|01[5-7]\d "  # even after another number
 _NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
+
+# A number at the end of a line of prose, and its rest: no postcode, and no item of a list.
+_WRAPPED = (
+    rf"{_START}(?<=[^\d\s] )(?=\(?[0+]){_OPENING}\d{{1,6}}+{_MORE_GROUPS}(?: ?[/-]|\))? ?\n {{0,8}}"
+    rf"(?!\d{{4,5}} [A-ZÄÖÜ]|\d\d?[.)] )\d{{2,10}}+{_MORE_GROUPS}{_END}"
+)
+_EXTENSION = (
+    r"\b(?:(?i:Durchwahl|Nebenstelle|Klappe|Apparat)|DW|(?i:ext\.?|extension)(?=\D{1,6}\d{3}))"
+    r"(?::| ist| is| lautet)? ?"
+    rf"(?P<value>[-–]?(?!(?:19|20)\d\d)\d{{2,5}}){_END}(?![ /-]\d| (?:days|Tage))"
+)
+_EXTENSION_CLUE = at_words("durchwahl", "nebenstelle", "klappe", "apparat", "dw", "ext")
+_EXTENSION_CLUE += r"(?=\D{0,24}\d\d)"
+
+_SEVEN_DIGITS = r"[\d](?:[ ./()\n–-]{0,16}+\d){6}"
+
+_SPOKEN_DIGIT = rf"(?:{number_words.DIGIT})\b"
+_SPOKEN_GROUP = (
+    rf"(?:(?:double|triple|doppel)[ -]?)?(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
+)
+_PAUSE = r"(?:, | - |[ -])"
+_SPOKEN = rf"\b(?i:plus )?(?i:{_SPOKEN_GROUP})(?:{_PAUSE}{_SPOKEN_GROUP}){{5,15}}"
+_SPOKEN_CLUE = rf"[ -]{_SPOKEN_DIGIT}{_PAUSE}{_SPOKEN_DIGIT}"
+_COUNTING = re.compile(r"two\W+three\W+four\W+five\W+six|zwei\W+drei\W+vier\W+fünf\W+sechs")
+_SPOKEN_PREFIX = re.compile(rf"(?i:plus|double|{number_words.ZERO})\b")
 
 _DATE_OR_TIMES = re.compile(
     r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d"  # a date
@@ -68,34 +104,48 @@ def _is_valid_somewhere(value: str) -> bool:
     return len(digits(value)) in (10, 11) and _is_one_number(value) and _is_valid_in(value, "US")
 
 
+def _is_wrapped(value: str) -> bool:
+    """The first line alone is too short for a number, and both together are one."""
+    joined, count = " ".join(value.split()), len(digits(value.partition("\n")[0]))
+    if value.lstrip("(").startswith(("+", "00")):
+        return count < 11 and _is_international(joined)
+    return count < 9 and _is_national(joined)
+
+
+def _is_dictated(value: str) -> bool:
+    return bool(re.search(_SPOKEN_CLUE, value))
+
+
+def _is_dictated_in_full(value: str) -> bool:
+    is_whole = len(re.findall(r"\w+", value)) >= (8 if _SPOKEN_PREFIX.match(value) else 10)
+    return is_whole and _is_dictated(value) and not _COUNTING.search(value)
+
+
 class PhoneNumber(Rule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
-    CLUE = r"\d(?:[ ./()–-]{0,11}+\d){6}"  # seven digits
-    REACH = 64
+    CLUE = any_of(_SEVEN_DIGITS, _SPOKEN_CLUE, _EXTENSION_CLUE)
+    REACH = 128
     FORMS = (
         Form(
             "international",
-            rf"{_START}(?=\(?(?:\+ ?[1-9]|00 ?[1-9]\d{{0,2}}\D|004[139])){_NUMBER}",
+            rf"{_START}(?={_COUNTRY_CODE}){_NUMBER}",
             USUAL,
             _is_international,
             may_overshoot=True,
         ),
         Form(
             "national",
-            rf"{_START}(?<!\d )(?={_AREA_CODE}){_NUMBER}"
-            rf"|{_START}(?=0[1-9]\d{{1,4}}[ /-]{{1,3}}\d{{5}}|01[5-7]\d ){_NUMBER}",
+            rf"{_START}(?:(?<!\d )(?={_AREA_CODE})|(?={_SURE_AREA_CODE})){_NUMBER}",
             USUAL,
             _is_national,
             may_overshoot=True,
         ),
         Form("German mobile", rf"{_START}01[5-7]\d{{8,9}}{_END}", USUAL, _is_national),
-        Form(
-            "before a verb",
-            rf"{_START}0\d{{7,12}}(?= (?:an\b|anruf|angerufen|erreich|zurück))",
-            USUAL,
-            _is_national,
-        ),
+        Form("wrapped", _WRAPPED, USUAL, _is_wrapped, clue=r"\n *\d"),
+        Form("extension", _EXTENSION, USUAL, clue=_EXTENSION_CLUE),
+        Form("dictated in full", _SPOKEN, USUAL, _is_dictated_in_full, clue=_SPOKEN_CLUE),
+        Form("dictated", _SPOKEN, BARE, _is_dictated, clue=_SPOKEN_CLUE),
         Form(
             "North American",
             rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)",
@@ -106,16 +156,17 @@ class PhoneNumber(Rule):
     )
     CONTEXT = (
         *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
-        *(
-            "my number",
-            "reach me",
-            "text me",
-            "hotline",
-            "telefon",
-            "telefonisch",
-            "telefax",
-            "fon",
-        ),
-        *("mobil", "handy", "festnetz", "durchwahl", "ruf", "anrufen", "rückruf", "erreichbar"),
-        *("erreichen", "erreichst", "meine nummer"),
+        *("my number", "his number", "her number", "reach me", "text me", "hotline", "landline"),
+        *("telefon", "telefonisch", "telefax", "fon", "mobil", "handy", "natel", "festnetz"),
+        *("durchwahl", "ruf", "rufe", "anrufen", "angerufen", "rückruf", "zurückrufen"),
+        *("erreichbar", "erreichen", "erreicht", "erreichst", "meine nummer", "seine nummer"),
+        *("téléphone", "portable", "telefono", "teléfono", "telefonu", "telefoon", "cellulare"),
     )
+
+    def _boosted(self, span: Span, block: Block) -> Span:
+        """German puts the verb last, so the label of a valid number may also follow it."""
+        span = super()._boosted(span, block)
+        if span.score == PLAUSIBLE and block.text[span.start] == "0":
+            rules = replace(block.context_rules, context_suffix_count=2)
+            return super()._boosted(span, replace(block, context_rules=rules))
+        return span

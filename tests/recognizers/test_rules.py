@@ -10,6 +10,11 @@ from tests.helpers import MARKED, unmarked
 KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
 EXAMPLES = {
     "EMAIL_ADDRESS": [
+        "an «ute.lang (at) example.de», «ute[at]example[dot]org», «ute(ät)example.at»",
+        "It is «u dot lang at example dot co dot uk», or «ulang at gmail.com».",
+        "Mail: «ute punkt lang at t minus online punkt de»",
+        "my email is «ute at example dot com»",
+        "Look at example.com, contact us at example dot com, see main.py at github.com, f(at) x.y",
         "«ute@example.com»(Büro), «ute@example.de»(privat)",
         "?to=«ute%40example.de»&x=1",
         "\x1b[1;34m«ute@example.de»\x1b[0m",
@@ -20,6 +25,13 @@ EXAMPLES = {
         "npm i lodash@latest, icon@2x.png",
     ],
     "PHONE_NUMBER": [
+        "oder «04331»\n«559 021». Sonst «+49 171»\n«3920047» bitte",
+        "Tel. «0431 778812»\n24103 Kiel, Fax «030 23125481»\n2 Anlagen",
+        "DW «-4417», Durchwahl: «204», ext. «3310», an extension 30 days long, text 4417",
+        "Es ist «null eins sieben eins, drei neun zwo, null null vier sieben».",
+        "call «five five five, oh one double two» today",
+        "one two three four five six seven eight nine ten, two or three",
+        "Ich habe «04066969123» zweimal angerufen.",
         "«+49 171 3920 0471» und «+44 (0)20 7946 0321»",
         "«030 23125481» «0171 3920047»",
         "«(0 89) 99 99 81 23», «(089) / 99998123», «+49-(0)40-66969123», «(415)-555-0132»",
@@ -39,6 +51,10 @@ EXAMPLES = {
         '{"created": 1718031234, "delta": +0.125550147}',
     ],
     "CREDIT_CARD": [
+        "«5232 XXXX XXXX 4417», «****-****-****-4417», «411111******1111»",
+        "Visa ****«4417», card ending in «0932», the lease ending in 2027",
+        'CVC «318», "cvv": "«0264»", die Prüfziffer ist «905», security code on the back is «771»',
+        "The CVC has 3 digits and costs 120 Euro",
         "«4111 1111 1111 1111» 12/27",
         "«2223-0031-2200-3222», «378282246310005»",
         "Karte «4111 1111 1111 1112»",
@@ -51,6 +67,23 @@ EXAMPLES = {
         "«de89370400440532013000», «GB82 WEST 1234 5698 7654 32» bitte",
         "IBAN: «DE89 3704 0044 0532 0130 01»",
         "Charge DE89370400440532013001",
+    ],
+    "CH_AHV": [
+        "«756.9217.0769.85», «7569217076985», «756.9217.0769.84»",
+        "AHV-Nr. «756 9217 0769 84»",
+        "EAN 7569217076984",
+    ],
+    "AT_SVNR": [
+        "Gruber («1237 010180»)",
+        "SVNR «1237010180», SV-Nr.: «1238 01 01 80»",
+        "Auftrag 1237010180, 1238 010180, +43 1237 010180",
+    ],
+    "LICENSE_PLATE": [
+        "«KI-NA 2041», «TÖL-X 7E», «GU-482 AB», «ZH 482 193», «LD68 XKP»",
+        "der Lkw «HH AB 1234», mein Auto («BE 48219»), the van «LD68XKP»",
+        "Kennzeichen: «m-ab 123», license plate is «7ABC123», immatriculée «GH-482-KL»",
+        "Fahrer;Kennzeichen\nRoth;«WI 4821K»\nLang;«B XY 12»",
+        "USB-C 65, EU-VO 679, DIN-EN 1090, FY24 EPS, Muster AG 250 300, HH AB 1234, a plate of 12",
     ],
     "US_SSN": ["«536-90-4399»", "SSN «536904399»", "order 536904399", "part 12-536-90-4399"],
     "US_ITIN": ["«912-70-1234»", "ITIN «912701234»", "912701234"],
@@ -85,6 +118,10 @@ EXAMPLES = {
         "os.path.join, main.py, self.app, README.md, user.id, import java.io",
     ],
     "DATE_TIME": [
+        "DOB «12MAR74», d.o.b. «23 11 1979», born=date(«1948, 3, 9»), Jahrgang «1984»",
+        "née le «3 février 1991», born on the «third of May nineteen eighty-four»",
+        "Sie ist am «einundzwanzigsten März 1964» in Ulm geboren.",
+        "Gebäude 1984, Angebot 231179, im Jahr 1984, Los 23 11 1979",
         "«2025-03-01»/«2025-09-30» und «01.03.2025»/«30.09.2025»",
         "[«09/Oct/2025»:08:00:00] «July 4,1976»",
         "geboren «07061949», Auftrag Nr. 07061950",
@@ -114,6 +151,8 @@ EXAMPLES = {
         'if pem.startswith("-----BEGIN PRIVATE KEY-----"):',
     ],
     "PASSWORD": [
+        "PIN: «4821», die Geheimzahl meiner Karte ist «0937», my pin is «1 9 4 4»",
+        "pin 13, ping 1200, Pinsel 4000, spin 2000",
         "Kennwort: «Qw9(zz!1»",
         "Kennwort: «Unser_Kater»",
         "APP_PASSWORD=«very_hidden»",
@@ -172,11 +211,68 @@ def test_found_deep_inside_a_long_line(api, kind, example):
         "«Berliner Str. 104 in 63065 Offenbach am Main»",
         "«221 Baker Street, London NW1 6XE»",
         "«4201 Whittier Blvd, Suite 4, Los Angeles, CA 90023»",
+        "«Seestraße 4, 82211 Herrsching» (Vermieter), «Ulmenweg 2, 06108 Halle (Saale)»",
+        "«Lerchengasse 8/Stiege 2/Top 12, 8020 Graz»",
+        "«Ohmstr. 27, 3. OG links, 80802 München»",
+        "MIETE «GOETHESTR. 5» und «kurhausstr 31, 23795 bad segeberg»",
+        "an «Hasenheide 61, 10967 Berlin» und «Op de Wisch 11, 24226 Heikendorf»",
+        "«Flat 6»\n«92b Calloway Road»\n«Leeds»\n«LS7 3PD»",
+        "to «Flat 2, 14 Mill Rise, Kendal LA9 5QT» or «NE6 5LB»",
+        "i live at «14 elm road, leeds ls7 3pd»",
+        "au «17 bis, rue des Petits Carreaux, 75002 Paris»",
+        "«ul. Długa 15/4, 80-831 Gdańsk»",
+        "«Via Giuseppe Verdi 12, 20121 Milano»",
+        "«Calle de Alcalá 45, 3º B, 28014 Madrid»",
+        "«Keizersgracht 123, 1015 CJ Amsterdam»",
+        "substr 3, M1 8GB, Posten 2, 1200 Euro, a 4 lane road",
         "Monitoring 2 kostet 12500 Euro",
     ],
 )
 def test_whole_addresses(api, example):
     assert api.marked(unmarked(example), entities=["LOCATION"], language="en") == example
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "Sie hat Jahrgang «1984».",
+        "She turns 40 on «June 5», and the report is due on June 9.",
+        "Er wird am «5. Juni» 40 Jahre alt.",
+        "Je suis née le «3 février 1991».",
+        "D.O.B.: «12MAR74»",
+        "Der Wagen «KI-NA 2041» muss am 03.05.2027 zum TÜV.",
+    ],
+)
+def test_personal_masks_birth_dates_and_plates(api, example):
+    assert api.marked(unmarked(example), profile="personal") == example
+
+
+def test_classic_scans_plates_only_when_named(api):
+    assert "LICENSE_PLATE" not in dict(api.found("Kennzeichen KI-NA 2041"))
+
+
+@pytest.mark.parametrize(
+    ("label", "kind", "value"),
+    [
+        ("Steuernummer", "DE_TAX_NUMBER", "181/815/08155"),
+        ("Personalausweis", "DE_ID_CARD", "L01X00T47"),
+        ("dateOfBirth", "DATE_TIME", "12MAR74"),
+        ("cvv", "CREDIT_CARD", "318"),
+        ("PIN", "PASSWORD", "4821"),
+        ("license_plate", "LICENSE_PLATE", "7ABC123"),
+    ],
+)
+def test_context_is_a_label(api, label, kind, value):
+    assert api.found(value, entities=[kind]) == []
+    assert api.found(value, entities=[kind], context=[label]) == [(kind, value)]
+
+
+@pytest.mark.parametrize(
+    "value", ["Steuer-ID «86 095 742 719»", "Steuernummer «181 815 08155»", "SVNR «1237 010180»"]
+)
+def test_a_year_after_an_id_is_no_part_of_it(api, value):
+    example = f"{value} 2023 nachgetragen"
+    assert api.marked(unmarked(example)) == example
 
 
 def test_escapes_stay_whole(api):

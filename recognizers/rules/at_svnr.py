@@ -1,0 +1,33 @@
+"""Austrian social insurance numbers: a serial, a check digit, and the date of birth as DDMMYY.
+
+One number in eleven passes the check, so only the usual grouping counts without a label.
+
+Specimen: 1237 010180
+"""
+
+from stdnum.at import vnr
+
+from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.rule import BARE, PLAUSIBLE, PROVEN, Form, Rule, digits
+from recognizers.spans import Rank
+
+_SERIAL = rf"{NUMBER_START}[1-9]\d{{3}}"
+_BIRTH_DATE = r"(?:0[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-5])\d\d"  # months above 12 are issued
+_USUAL = rf"{_SERIAL}(?<!\d \d{{4}}) {_BIRTH_DATE}{NUMBER_END}"
+_ANY_GROUPING = rf"{_SERIAL}[ /-]?\d\d[ .]?\d\d[ .]?\d\d{NUMBER_END}"
+
+
+class AtSvnr(Rule):
+    NAME = "AtSvnrRecognizer"
+    ENTITY = "AT_SVNR"
+    CLUE = r"[1-9]\d{3}[ /-]?\d\d[ .]?\d\d[ .]?\d\d"
+    FORMS = (
+        Form("usual grouping", _USUAL, PROVEN, vnr.is_valid),
+        Form("valid", _ANY_GROUPING, PLAUSIBLE, lambda value: vnr.is_valid(digits(value))),
+        Form("failed check", _ANY_GROUPING, BARE),
+    )
+    CONTEXT = (
+        *("svnr", "vsnr", "sv", "sozialversicherung", "versicherungsnummer", "vers nr"),
+        *("e card", "social insurance"),
+    )
+    rank = Rank.CHECKSUM

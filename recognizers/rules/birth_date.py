@@ -1,0 +1,59 @@
+"""Dates of birth in spellings that count as a date only beside a label such as "born".
+
+Specimens: DOB 12MAR74, née le 3 février 1991, Jahrgang 1984, am zwölften März 1964 geboren
+"""
+
+from recognizers import number_words
+from recognizers.boundaries import END, START, WORD_END
+from recognizers.clues import at_words
+from recognizers.kinds.dates import LABEL_PHRASE
+from recognizers.labelled_rule import LabelledRule, after_label
+from recognizers.labels import LONGEST_LINK, spellings
+from recognizers.rule import Form
+from recognizers.rules.calendar_date import DATE, MONTH_NAME
+from recognizers.spans import Kind, Span
+
+_DAY, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:19|20)\d\d"
+_ANY_YEAR = rf"(?:{_YEAR}|['’]?\d\d|{number_words.YEAR})"
+_DAY_IN_WORDS = rf"(?:{number_words.ORDINAL})"
+_ANY_DAY = rf"(?:{_DAY}(?:st|nd|rd|th|er|\.)?|{_DAY_IN_WORDS})"
+_GAP = r"(?: ?[./-] ?|, ?| )"
+
+_SPELLINGS = (
+    rf"{_YEAR}{_GAP}{_DAY}{_GAP}{_DAY}",  # 1948, 3, 9
+    rf"{_DAY}{_GAP}{_DAY}{_GAP}(?:{_YEAR}|\d\d)",  # 23 11 1979
+    r"[0-3]\d[0-3]\d(?:19|20)?\d\d|(?:19|20)?\d\d[01]\d[0-3]\d",  # 231179, 19791123
+    rf"{_ANY_DAY}(?: of |[ /-])?{MONTH_NAME}(?:\.?,?[ /-]?{_ANY_YEAR})?",  # 12MAR74, third of May
+    rf"{MONTH_NAME}\.? (?:the )?{_ANY_DAY}(?:,? {_ANY_YEAR})?",  # June twenty-first, 1985
+    rf"{_ANY_DAY} (?:de )?[^\W\d_]{{3,12}}\.? (?:de )?{_YEAR}",  # a month in any language
+    rf"{_DAY_IN_WORDS} {_DAY_IN_WORDS}(?: {_ANY_YEAR})?",  # zwölften dritten vierundsechzig
+    rf"{_DAY}\.{_DAY}\.(?!\d)",  # 4.7.
+    rf"(?:{MONTH_NAME}\.? |{_DAY}[./])?{_YEAR}|['’]\d\d",  # a year, perhaps with its month
+)
+_DATE = rf"{START}(?<!\d[./-])(?i:{'|'.join(_SPELLINGS)}){END}(?![./-]\d)"
+_PREPOSITION = r"(?i:(?:am|on|in|im Jahre?|im|le|den) )?(?:the )?"
+_CONSTRUCTOR = r"(?:(?:new )?[\w.]{0,16}(?i:date|datetime)(?:\.of)?\()?"  # born=date(1948, 3, 9)
+_WORDS = spellings(
+    "geb(oren)?|geb dat(um)?|Geburts(datum|tag|jahr)|Jahrgang|Jh?g",
+    "born|birth( (date|day|year|dt))?|DOB|bday|naissance|nascita|nacimiento",
+)
+_BEFORE_A_LABEL = rf"(?P<value>{_DATE})(?: in [\w-]{{2,24}})? (?:geboren|Geburtstag)\b"
+
+
+class BirthDate(LabelledRule):
+    NAME = "BirthDateRecognizer"
+    ENTITY = "DATE_TIME"
+    CLUE = at_words(
+        *("geb", "jahrg", "jg", "jhg", "born", "birth", "dob", "d.o.b", "bday"),
+        *("né ", "née ", "naissance", "nascita", "o il", "a il", "nacimiento", "nacid"),
+    )
+    REACH = LONGEST_LINK + 176
+    LABEL = f"(?:{_WORDS}|{LABEL_PHRASE}){WORD_END}"
+    VALUE = Form("in a field", _DATE, DATE)
+    FORMS = (
+        Form("after a label", after_label(LABEL, _DATE, _PREPOSITION + _CONSTRUCTOR), DATE),
+        Form("before a label", _BEFORE_A_LABEL, DATE, clue=" geboren| Geburtstag"),
+    )
+
+    def _in_field(self, place: tuple[int, int]) -> Span:
+        return super()._in_field(place)._replace(kind=Kind.BIRTH_DATE)

@@ -1,0 +1,95 @@
+"""Number plates: German, Austrian, Swiss and British ones, and any other after a label.
+
+Specimens: KI-NA 2041, W-48213 T, ZH 482 193, LD68 XKP
+"""
+
+import re
+from collections.abc import Callable
+
+from recognizers import plate_districts
+from recognizers.boundaries import END, START
+from recognizers.clues import any_of, at_words
+from recognizers.labelled_rule import LabelledRule, after_label
+from recognizers.labels import LONGEST_LINK, label_pattern
+from recognizers.rule import PLAUSIBLE, USUAL, Form
+from recognizers.spelling import plain
+
+# Not part of a longer code, a version or an amount.
+_START = rf"(?=[A-ZÄÖÜ]){START}(?<!\w[/-])"
+_END = rf"{END}(?![./-]\d|,\d\d?\b|-\w| ?[%€])"
+_DISTRICT = "[A-ZÄÖÜ]{1,3}"
+_GERMAN_NUMBER = r"[1-9]\d{0,3}(?: ?[EH]\b)?"  # electric or historic
+_NO_STANDARD = r"(?!DIN|E[UGN]-|\w+-(?:VO|RL|EN|VG|NR|ID)\b)"  # "EU-VO 679"
+
+_GERMAN = rf"{_NO_STANDARD}{_DISTRICT}-[A-Z]{{1,2}} {_GERMAN_NUMBER}"
+_AUSTRIAN = r"[A-Z]{1,2}-[1-9]\d{2,4} [A-Z]{1,2}"
+_SWISS = r"(?!AG)[A-Z]{2} [1-9]\d{1,2}[ '’](?!000)\d{3}(?! \d{3})"  # "AG" ends a firm's name
+_BRITISH = r"(?![FC]Y)[A-HK-PR-WY][A-HJ-PR-Y][0-25-7]\d [A-HJ-PR-Z]{3}"  # no fiscal year
+
+_LOOSE_GERMAN = rf"{_DISTRICT}(?:[ :-]| - )[A-Z]{{1,2}}[ -]?{_GERMAN_NUMBER}"
+_LOOSE_AUSTRIAN = r"[A-Z]{1,2}[ -][1-9]\d{1,4}[ -]?[A-Z]{1,3}"
+_LOOSE_SWISS = r"[A-Z]{2}[ -]?[1-9]\d{1,2}[ '’]?\d{3}"
+_LOOSE_BRITISH = r"[A-Z]{2}\d\d[A-Z]{3}|[A-Z]\d{1,3} [A-Z]{3}"
+
+_GROUP = r"[A-ZÄÖÜ\d]{1,8}"
+_IN_CAPITALS = rf"{_GROUP}(?:(?:[ ·:-]| - ){_GROUP}{END}){{0,3}}"
+_IN_LOWER_CASE = r"[a-zäöü]{1,3}[ -][a-z]{1,2}[ -]?\d{1,4}[eh]?|[a-z]{2}\d\d ?[a-z]{3}"
+_ANY_PLATE = rf"{START}(?:{_IN_CAPITALS}|{_IN_LOWER_CASE}){END}"
+_WHOSE = r"(?:(?:de[rs]|meine[rs]) [\w-]{1,24}(?::| ist| war| lautet)? )?"
+_FIRST_LETTERS = re.compile(r"[^\W\d]+")
+
+
+def _starts_with(districts: frozenset[str]) -> Callable[[str], bool]:
+    return lambda value: plain(_FIRST_LETTERS.findall(value)[0]) in districts
+
+
+def _is_a_plate(value: str) -> bool:
+    characters = list(filter(str.isalnum, value))
+    is_mixed = any(map(str.isalpha, characters)) and any(map(str.isdigit, characters))
+    return is_mixed and 3 <= len(characters) <= 10
+
+
+_IS_GERMAN = _starts_with(plate_districts.GERMAN)
+_IS_AUSTRIAN = _starts_with(plate_districts.AUSTRIAN)
+_IS_SWISS = _starts_with(plate_districts.SWISS)
+_LABEL_CLUE = at_words("ennz", "schild", "plate", "reg", "vrm", "vrn", "matricul", "targa")
+_PLATE_CLUE = r"[\d](?:(?<=[A-Z].)|(?<=[A-Z][ -].))"  # a digit after a capital
+
+
+def _form(name: str, regex: str, score: float, check: Callable[[str], bool] | None = None) -> Form:
+    return Form(name, f"{_START}(?:{regex}){_END}", score, check, clue=_PLATE_CLUE)
+
+
+class LicensePlate(LabelledRule):
+    NAME = "LicensePlateRecognizer"
+    ENTITY = "LICENSE_PLATE"
+    CLUE = any_of(_PLATE_CLUE, _LABEL_CLUE)
+    REACH = LONGEST_LINK + 128
+    LABEL = label_pattern(
+        "(Kfz|Auto|Fahrzeug|Pkw|Lkw)?Kennz(eichen)?|(Nummern|Kontroll)schild",
+        "((licen[cs]e|number|reg(istration)?) )?plate|(car|vehicle) reg(istration)?|VR[MN]",
+        "immatricul(ation|ée?)|matricula|targa",
+    )
+    VALUE = Form("in a field", _ANY_PLATE, USUAL, _is_a_plate, may_overshoot=True)
+    FORMS = (
+        Form(
+            "after a label",
+            after_label(LABEL, _ANY_PLATE, _WHOSE),
+            USUAL,
+            _is_a_plate,
+            may_overshoot=True,
+            clue=_LABEL_CLUE,
+        ),
+        _form("German", _GERMAN, USUAL, _IS_GERMAN),
+        _form("Austrian", _AUSTRIAN, USUAL, _IS_AUSTRIAN),
+        _form("Swiss", _SWISS, USUAL, _IS_SWISS),
+        _form("British", _BRITISH, USUAL),
+        _form("loosely German", _LOOSE_GERMAN, PLAUSIBLE, _IS_GERMAN),
+        _form("loosely Austrian", _LOOSE_AUSTRIAN, PLAUSIBLE, _IS_AUSTRIAN),
+        _form("loosely Swiss", _LOOSE_SWISS, PLAUSIBLE, _IS_SWISS),
+        _form("loosely British", _LOOSE_BRITISH, PLAUSIBLE),
+    )
+    CONTEXT = (
+        *("kennzeichen", "schild", "kfz", "pkw", "lkw", "auto", "wagen", "fahrzeug", "motorrad"),
+        *("transporter", "anhänger", "plate", "reg", "registration", "car", "van", "vehicle"),
+    )
