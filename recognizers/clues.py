@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterator
 
 _SPACE = re.compile(r"\s|\Z")
-# By frequency in German and English. The last three also match other letters if case is ignored.
-_RAREST_FIRST = "éqxjyzvpwfbgmcuhldortaneksi"
 
 
 def at_one_of(characters: str, regex: str) -> str:
@@ -17,23 +15,6 @@ def at_one_of(characters: str, regex: str) -> str:
     `re` skips quickly to the next character of a class, but tries other patterns everywhere.
     """
     return f"[{characters}](?<=(?=(?u:{regex})).)"
-
-
-def any_of(*clues: str) -> str:
-    """One clue for several, each of which starts with a class. A plain `|` would not skip."""
-    parts = [clue[1:].split("]", 1) for clue in clues]
-    branches = "|".join(f"(?<=[{characters}])(?:{rest})" for characters, rest in parts)
-    return f"[{''.join(characters for characters, _ in parts)}](?:{branches})"
-
-
-def at_words(*words: str) -> str:
-    """A clue for these words or parts of words, in any case. It looks for their rarest letters."""
-    branches: dict[str, list[str]] = {}
-    for word in words:
-        letter = next(letter for letter in _RAREST_FIRST if letter in word)
-        before, _, after = map(re.escape, word.partition(letter))
-        branches.setdefault(letter, []).append(f"(?<={before}.){after}")
-    return any_of(*(f"[{c}{c.upper()}](?ui:{'|'.join(rests)})" for c, rests in branches.items()))
 
 
 def around(clue: re.Pattern[str], text: str, reach: int) -> Iterator[tuple[int, int]]:

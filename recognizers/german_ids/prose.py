@@ -16,8 +16,11 @@ from recognizers.german_ids.vat_id import VAT_ID
 
 _LONGEST_GAP, _LONGEST_VALUE, _LONGEST_LABEL = 30, 50, 55
 _REACH = _LONGEST_LABEL + _LONGEST_GAP + 10  # the clue is in a value's first ten characters
-# Every value holds seven digits, or a digit at either end of five letters and digits.
-_CLUE = re.compile(r"\d(?:(?:[ ./-]{0,3}\d){6}|[0-9A-Za-z]{4}|(?<=[0-9A-Za-z]{5}))", re.ASCII)
+# Every value holds seven digits, or a digit among eight letters and digits.
+_AMONG_EIGHT = "|".join(rf"(?<=[^\W_]{{{n}}})[^\W_]{{{8 - n}}}" for n in range(1, 9))
+_CLUE = re.compile(
+    rf"\d(?:(?:[ ./-]{{0,3}}\d){{6}}|(?:(?=\w{{4}})|(?<=\w{{5}}))(?:{_AMONG_EIGHT}))", re.ASCII
+)
 _GAP = re.compile(rf"[^\d\n{BARRIER}]*(?:\n[ \t]*)?")
 _DIRECT_GAP = re.compile(r"(?:[\W_]|ist|lautet|is)*", re.IGNORECASE)
 _MOSTLY_DIGITS = re.compile(rf"{START}(?=[A-Za-z]{{0,2}}\d)(?:\d*+[A-Za-z]){{0,3}}\d*+{END}")

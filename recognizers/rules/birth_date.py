@@ -4,14 +4,13 @@ Specimens: DOB 12MAR74, née le 3 février 1991, Jahrgang 1984, am zwölften Mä
 """
 
 from recognizers import number_words
-from recognizers.boundaries import END, START, WORD_END
-from recognizers.clues import at_words
+from recognizers.boundaries import END, START, WORD_END, WORD_START
 from recognizers.kinds.dates import LABEL_PHRASE
-from recognizers.labelled_rule import LabelledRule, after_label
-from recognizers.labels import LONGEST_LINK, spellings
+from recognizers.labels import spellings
 from recognizers.rule import Form
 from recognizers.rules.calendar_date import DATE, MONTH_NAME
 from recognizers.spans import Kind, Span
+from recognizers.word_rule import LabelledRule, WordForm, after_label
 
 _DAY, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:19|20)\d\d"
 _ANY_YEAR = rf"(?:{_YEAR}|['’]?\d\d|{number_words.YEAR})"
@@ -43,16 +42,21 @@ _BEFORE_A_LABEL = rf"(?P<value>{_DATE})(?: in [\w-]{{2,24}})? (?:geboren|Geburts
 class BirthDate(LabelledRule):
     NAME = "BirthDateRecognizer"
     ENTITY = "DATE_TIME"
-    CLUE = at_words(
-        *("geb", "jahrg", "jg", "jhg", "born", "birth", "dob", "d.o.b", "bday"),
-        *("né ", "née ", "naissance", "nascita", "o il", "a il", "nacimiento", "nacid"),
-    )
-    REACH = LONGEST_LINK + 176
-    LABEL = f"(?:{_WORDS}|{LABEL_PHRASE}){WORD_END}"
+    LABEL = f"{WORD_START}(?:{_WORDS}|{LABEL_PHRASE}){WORD_END}"
     VALUE = Form("in a field", _DATE, DATE)
-    FORMS = (
-        Form("after a label", after_label(LABEL, _DATE, _PREPOSITION + _CONSTRUCTOR), DATE),
-        Form("before a label", _BEFORE_A_LABEL, DATE, clue=" geboren| Geburtstag"),
+    WORD_FORMS = (
+        WordForm(
+            "after a label",
+            after_label(LABEL, _DATE, _PREPOSITION + _CONSTRUCTOR),
+            DATE,
+            stems=(
+                *("geb", "jahrgang", "jg", "jhg", "born", "birth", "dob", "d.o.b", "bday"),
+                *("né", "naissance", "nascita", "naci", "nato il", "nata il"),
+            ),
+        ),
+        WordForm(
+            "before a label", _BEFORE_A_LABEL, DATE, stems=(" geboren", " geburtstag"), lead=112
+        ),
     )
 
     def _in_field(self, place: tuple[int, int]) -> Span:

@@ -24,6 +24,10 @@ _NAMES = (
     r"|de[cz](?:ember)?"
 )
 MONTH_NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
+_NAME_ENDINGS = (
+    "jan|ary|uar|ner|feb|ber|ärz|erz|mär|mrz|mar|rch|apr|ril|mai|may|jun|uni|une|jul|uli|uly|aug"
+    "|ust|sep|ept|oct|okt|nov|dec|dez|the"  # "March the 3rd"
+)
 _NAME_CLUE = at_one_of("JFMASONDjfmasondſ", rf"(?<![A-Za-z]){MONTH_NAME}")
 _NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
@@ -52,7 +56,11 @@ _MONTH_FIRST = (
 class CalendarDate(Rule):
     NAME = "DateRecognizer"
     ENTITY = "DATE_TIME"
-    CLUE = r"\d"
+    CLUE = (
+        r"\d(?:[./-] ?\d| / |\d{7}"  # all in digits
+        rf"|(?u:(?:\. ?|{_ORDINAL} (?:of )?|[ /-])?{MONTH_NAME})"  # before a month
+        rf"|(?<=[ -].)(?ui:(?<=(?:{_NAME_ENDINGS})..)|(?<=(?:{_NAME_ENDINGS})\...)))"  # after one
+    )
     REACH = 24
     FORMS = (
         Form("numeric", rf"(?=\d){_START}(?:{_NUMERIC}){_END}", DATE, clue=r"[./-] ?\d"),

@@ -6,10 +6,10 @@ Specimens: jana.roth@example.de, jana.roth (at) example.de, p dot dunn at gmail 
 import re
 from collections.abc import Callable
 
-from recognizers.clues import any_of
 from recognizers.domains import has_known_suffix
-from recognizers.rule import PLAUSIBLE, PROVEN, USUAL, Form, Rule
+from recognizers.rule import PLAUSIBLE, PROVEN, USUAL, Form
 from recognizers.spans import Rank
+from recognizers.word_rule import WordForm, WordRule
 
 # RFC 5322 also allows =, /, |, { and more, but in a prompt those separate a key from an address.
 _LOCAL = r"(?<!\w)\w(?>(?:[\w+%-]|['&](?=\w)|\.(?!\.)){0,127})"
@@ -34,7 +34,8 @@ _MAIL_PROVIDER = (
     r"(?i:gmail|googlemail|gmx|web|outlook|hotmail|yahoo|icloud|t-online|posteo|proton(?:mail)?"
     r"|bluewin|freenet|aol|aon|btinternet)"
 )
-_SPELT_AT = rf"[tT](?<=[aAäÄ].)(?:{_CLOSE}|(?<= ..) (?u:{_PART}{_JOINT}\w))"
+_FILE_NAME = re.compile(r"\.(?:py|js|ts|md|txt|pdf|html|json|ya?ml|exe)$")
+_LONGEST_NAME = 144
 
 
 def _is_spelt_address(value: str) -> bool:
@@ -46,31 +47,42 @@ def _count_of_signs(value: str) -> int:
     """How much speaks for an address and against "look at example.com"."""
     name, host = re.split(_AT_AS_A_WORD, value, maxsplit=1)
     is_spoken = re.search(_SPELT_DOT, host)
-    is_a_login = re.search(rf"{_JOINT}|_|\w\d", name)
+    is_a_login = not _FILE_NAME.search(name) and re.search(rf"{_JOINT}|_|\w\d", name)
     is_a_provider = re.match(_MAIL_PROVIDER + _DOT, host)
     signs = bool(is_spoken) + bool(is_a_login) + 2 * bool(is_a_provider)
     return signs if _is_spelt_address(value) else 0
 
 
-def _spelt(name: str, at: str, score: float, check: Callable[[str], bool]) -> Form:
-    return Form(name, f"{_NAME}{at}{_HOST}", score, check, clue=at)
+def _spoken(name: str, score: float, check: Callable[[str], bool]) -> WordForm:
+    rest, stems = _AT_AS_A_WORD + _HOST, (" at ", " ät ", " @ ")
+    return WordForm(name, _NAME + rest, score, check, clue=rest, stems=stems, lead=_LONGEST_NAME)
 
 
 def _is_address(value: str) -> bool:
     return "@" in value and has_known_suffix(value.rpartition("@")[2])
 
 
-class EmailAddress(Rule):
+class EmailAddress(WordRule):
     NAME = "EmailRecognizer"
     ENTITY = "EMAIL_ADDRESS"
-    CLUE = any_of("[@]", _SPELT_AT)
-    REACH = 160
+    CLUE = "@"
+    REACH = 1  # an address is one word
     FORMS = (
-        Form("known suffix", _ADDRESS, PROVEN, _is_address, may_overshoot=True, clue="@"),
-        Form("other suffix", rf"{_ADDRESS}(?!\w)", PLAUSIBLE, clue="@"),
-        _spelt("at in brackets", _AT_IN_BRACKETS, USUAL, _is_spelt_address),
-        _spelt("spoken", _AT_AS_A_WORD, USUAL, lambda value: _count_of_signs(value) > 1),
-        _spelt("perhaps spoken", _AT_AS_A_WORD, PLAUSIBLE, lambda v: _count_of_signs(v) == 1),
+        Form("known suffix", _ADDRESS, PROVEN, _is_address, may_overshoot=True),
+        Form("other suffix", rf"{_ADDRESS}(?!\w)", PLAUSIBLE),
+    )
+    WORD_FORMS = (
+        WordForm(
+            "at in brackets",
+            _NAME + _AT_IN_BRACKETS + _HOST,
+            USUAL,
+            _is_spelt_address,
+            clue=_AT_IN_BRACKETS,
+            stems=tuple("([{<"),
+            lead=_LONGEST_NAME,
+        ),
+        _spoken("spoken", USUAL, lambda value: _count_of_signs(value) > 1),
+        _spoken("perhaps spoken", PLAUSIBLE, lambda value: _count_of_signs(value) == 1),
     )
     CONTEXT = ("email", "e mail", "mail", "mailto", "contact", "kontakt")
     rank = Rank.EMAIL

@@ -8,11 +8,10 @@ from collections.abc import Callable
 
 from recognizers import plate_districts
 from recognizers.boundaries import END, START
-from recognizers.clues import any_of, at_words
-from recognizers.labelled_rule import LabelledRule, after_label
-from recognizers.labels import LONGEST_LINK, label_pattern
+from recognizers.labels import label_pattern
 from recognizers.rule import PLAUSIBLE, USUAL, Form
 from recognizers.spelling import plain
+from recognizers.word_rule import LabelledRule, WordForm, after_label
 
 # Not part of a longer code, a version or an amount.
 _START = rf"(?=[A-ZÄÖÜ]){START}(?<!\w[/-])"
@@ -52,34 +51,41 @@ def _is_a_plate(value: str) -> bool:
 _IS_GERMAN = _starts_with(plate_districts.GERMAN)
 _IS_AUSTRIAN = _starts_with(plate_districts.AUSTRIAN)
 _IS_SWISS = _starts_with(plate_districts.SWISS)
-_LABEL_CLUE = at_words("ennz", "schild", "plate", "reg", "vrm", "vrn", "matricul", "targa")
-_PLATE_CLUE = r"[\d](?:(?<=[A-Z].)|(?<=[A-Z][ -].))"  # a digit after a capital
 
 
 def _form(name: str, regex: str, score: float, check: Callable[[str], bool] | None = None) -> Form:
-    return Form(name, f"{_START}(?:{regex}){_END}", score, check, clue=_PLATE_CLUE)
+    return Form(name, f"{_START}(?:{regex}){_END}", score, check)
 
 
 class LicensePlate(LabelledRule):
     NAME = "LicensePlateRecognizer"
     ENTITY = "LICENSE_PLATE"
-    CLUE = any_of(_PLATE_CLUE, _LABEL_CLUE)
-    REACH = LONGEST_LINK + 128
+    # A digit after one or two capitals, or between capitals as in "A123 BCD".
+    CLUE = (
+        r"\d(?:(?<=\b[A-Z][ -].)|(?<=[A-Z]{2}[ -].)|(?<=[A-Z]{2}.)|(?<=[ :-][A-Z].)(?<=[A-ZÄÖÜ ]...)"
+        r"|(?<=[A-Z].)\d{0,2} [A-Z]{3})"
+    )
+    REACH = 24
     LABEL = label_pattern(
-        "(Kfz|Auto|Fahrzeug|Pkw|Lkw)?Kennz(eichen)?|(Nummern|Kontroll)schild",
-        "((licen[cs]e|number|reg(istration)?) )?plate|(car|vehicle) reg(istration)?|VR[MN]",
-        "immatricul(ation|ée?)|matricula|targa",
+        "Kennz(eichen)?|(Nummern|Kontroll)schild",
+        "(?<!tem)plate|(car|vehicle) reg(istration)?|VR[MN]",
+        "immatricul(ation|ée?)|targa",
     )
     VALUE = Form("in a field", _ANY_PLATE, USUAL, _is_a_plate, may_overshoot=True)
-    FORMS = (
-        Form(
+    WORD_FORMS = (
+        WordForm(
             "after a label",
             after_label(LABEL, _ANY_PLATE, _WHOSE),
             USUAL,
             _is_a_plate,
             may_overshoot=True,
-            clue=_LABEL_CLUE,
+            stems=(
+                *("kennz", "nummernschild", "kontrollschild", "plate", "car", "vehicle", "vr"),
+                *("immatricul", "targa"),
+            ),
         ),
+    )
+    FORMS = (
         _form("German", _GERMAN, USUAL, _IS_GERMAN),
         _form("Austrian", _AUSTRIAN, USUAL, _IS_AUSTRIAN),
         _form("Swiss", _SWISS, USUAL, _IS_SWISS),

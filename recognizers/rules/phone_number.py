@@ -14,9 +14,9 @@ import phonenumbers
 from recognizers import number_words
 from recognizers.blocks import Block
 from recognizers.boundaries import END, START
-from recognizers.clues import any_of, at_words
-from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule, digits
+from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, digits
 from recognizers.spans import Span
+from recognizers.word_rule import WordForm, WordRule
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
 # Not inside a date, a time, a decimal number or a sum, and not before a unit.
@@ -46,10 +46,6 @@ _EXTENSION = (
     r"(?::| ist| is| lautet)? ?"
     rf"(?P<value>[-–]?(?!(?:19|20)\d\d)\d{{2,5}}){_END}(?![ /-]\d| (?:days|Tage))"
 )
-_EXTENSION_CLUE = at_words("durchwahl", "nebenstelle", "klappe", "apparat", "dw", "ext")
-_EXTENSION_CLUE += r"(?=\D{0,24}\d\d)"
-
-_SEVEN_DIGITS = r"[\d](?:[ ./()\n–-]{0,16}+\d){6}"
 
 _SPOKEN_DIGIT = rf"(?:{number_words.DIGIT})\b"
 _SPOKEN_GROUP = (
@@ -57,7 +53,8 @@ _SPOKEN_GROUP = (
 )
 _PAUSE = r"(?:, | - |[ -])"
 _SPOKEN = rf"\b(?i:plus )?(?i:{_SPOKEN_GROUP})(?:{_PAUSE}{_SPOKEN_GROUP}){{5,15}}"
-_SPOKEN_CLUE = rf"[ -]{_SPOKEN_DIGIT}{_PAUSE}{_SPOKEN_DIGIT}"
+_TWO_SPOKEN_DIGITS = rf"\b{_SPOKEN_DIGIT}{_PAUSE}{_SPOKEN_DIGIT}"
+_LONGEST_SPOKEN = 400
 _COUNTING = re.compile(r"two\W+three\W+four\W+five\W+six|zwei\W+drei\W+vier\W+fünf\W+sechs")
 _SPOKEN_PREFIX = re.compile(rf"(?i:plus|double|{number_words.ZERO})\b")
 
@@ -113,19 +110,19 @@ def _is_wrapped(value: str) -> bool:
 
 
 def _is_dictated(value: str) -> bool:
-    return bool(re.search(_SPOKEN_CLUE, value))
+    return bool(re.search(_TWO_SPOKEN_DIGITS, value))
 
 
 def _is_dictated_in_full(value: str) -> bool:
     is_whole = len(re.findall(r"\w+", value)) >= (8 if _SPOKEN_PREFIX.match(value) else 10)
-    return is_whole and _is_dictated(value) and not _COUNTING.search(value)
+    return is_whole and not _COUNTING.search(value)
 
 
-class PhoneNumber(Rule):
+class PhoneNumber(WordRule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
-    CLUE = any_of(_SEVEN_DIGITS, _SPOKEN_CLUE, _EXTENSION_CLUE)
-    REACH = 128
+    CLUE = r"\d(?:[ ./()\n–-]{0,16}+\d){6}"  # seven digits
+    REACH = 64
     FORMS = (
         Form(
             "international",
@@ -143,9 +140,6 @@ class PhoneNumber(Rule):
         ),
         Form("German mobile", rf"{_START}01[5-7]\d{{8,9}}{_END}", USUAL, _is_national),
         Form("wrapped", _WRAPPED, USUAL, _is_wrapped, clue=r"\n *\d"),
-        Form("extension", _EXTENSION, USUAL, clue=_EXTENSION_CLUE),
-        Form("dictated in full", _SPOKEN, USUAL, _is_dictated_in_full, clue=_SPOKEN_CLUE),
-        Form("dictated", _SPOKEN, BARE, _is_dictated, clue=_SPOKEN_CLUE),
         Form(
             "North American",
             rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)",
@@ -153,6 +147,23 @@ class PhoneNumber(Rule):
         ),
         Form("valid", rf"{_START}(?<!\d ){_NUMBER}", PLAUSIBLE, _is_valid_somewhere),
         Form("bare", rf"{_START}(?<!\d ){_NUMBER}", BARE, _is_one_number, may_overshoot=True),
+    )
+    WORD_FORMS = (
+        WordForm(
+            "extension",
+            _EXTENSION,
+            USUAL,
+            stems=("durchwahl", "nebenstelle", "klappe", "apparat", "dw", "ext"),
+        ),
+        WordForm(
+            "dictated",
+            _SPOKEN,
+            PLAUSIBLE,
+            _is_dictated,
+            clue=_TWO_SPOKEN_DIGITS,
+            stems=number_words.DIGIT.split("|"),
+            lead=_LONGEST_SPOKEN,
+        ),
     )
     CONTEXT = (
         *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
@@ -164,9 +175,12 @@ class PhoneNumber(Rule):
     )
 
     def _boosted(self, span: Span, block: Block) -> Span:
-        """German puts the verb last, so the label of a valid number may also follow it."""
+        """A whole number in words needs no label. In German, one may also follow the number."""
+        value = block.text[span.start : span.end]
+        if value[0].isalpha() and _is_dictated_in_full(value):
+            return span._replace(score=USUAL)
         span = super()._boosted(span, block)
-        if span.score == PLAUSIBLE and block.text[span.start] == "0":
+        if span.score == PLAUSIBLE and value[0] == "0":
             rules = replace(block.context_rules, context_suffix_count=2)
             return super()._boosted(span, replace(block, context_rules=rules))
         return span

@@ -3,27 +3,32 @@
 Specimens: PIN 4821, die Geheimzahl meiner Karte ist 0937
 """
 
-from recognizers.boundaries import NUMBER_END, NUMBER_START
-from recognizers.clues import at_words
-from recognizers.labelled_rule import LabelledRule, after_label
-from recognizers.labels import LONGEST_LINK, label_pattern
+from recognizers.boundaries import NUMBER_END, NUMBER_START, WORD_START
+from recognizers.labels import label_pattern
 from recognizers.rule import USUAL, Form
 from recognizers.spans import Rank
+from recognizers.word_rule import LabelledRule, WordForm, after_label
 
 _CODE = rf"{NUMBER_START}(?:\d{{4,8}}|\d{{3}} \d{{3}}|\d(?:[ -]\d){{3,5}}){NUMBER_END}"
+_OPENED = ("Tür", "Zugangs", "Entsperr", "Alarm", "door", "access", "unlock")  # by a code
 _WHOSE = r"(?:(?:de[rs]|meine[rs]|ihrer|seiner) [\w-]{1,24}(?::| ist| war| lautet)? )?"
 
 
 class Pin(LabelledRule):
     NAME = "PinRecognizer"
     ENTITY = "PASSWORD"
-    CLUE = at_words("pin", "puk", "geheim", "code")
-    REACH = LONGEST_LINK + 112
-    LABEL = label_pattern(
-        "(Karten|Handy|SIM)?(PIN|PUK)( code)?|Geheim(zahl|nummer)",
-        "(Tür|Zugangs|Entsperr|Alarm|Tresor|door|access|unlock|alarm|gate) code",
+    LABEL = WORD_START + label_pattern(
+        "(PIN|PUK)( code)?|Geheim(zahl|nummer)",
+        f"({'|'.join(_OPENED)}) code",
         ending="( #)?",
     )
     VALUE = Form("in a field", _CODE, USUAL)
-    FORMS = (Form("after a label", after_label(LABEL, _CODE, _WHOSE), USUAL),)
+    WORD_FORMS = (
+        WordForm(
+            "after a label",
+            after_label(LABEL, _CODE, _WHOSE),
+            USUAL,
+            stems=("pin", "puk", "geheim", *_OPENED),
+        ),
+    )
     rank = Rank.SECRET

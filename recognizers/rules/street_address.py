@@ -9,10 +9,10 @@ Specimens: Lindenstraße 12a, 50674 Köln; Flat 4, 221 Baker Street, London NW1 
 import re
 
 from recognizers.boundaries import END, START
-from recognizers.clues import any_of, at_one_of
 from recognizers.lists import LARGE_TOWNS, TOWNS
-from recognizers.rule import Form, Rule
+from recognizers.rule import Form
 from recognizers.spans import LOCATION, Kind
+from recognizers.word_rule import WordForm, WordRule
 
 ADDRESS = 0.95  # the floor for places can be 0.9
 PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
@@ -33,6 +33,7 @@ _BY_PREPOSITION = (
     r"(?:Am|Im|Zu[mr]|Beim|(?:An|Auf|In|Bei|Zu|Unter|Hinter|Vor|Op|Achter) [dD]e[rnm]?)"
     rf"(?: {_WORD}){{1,2}}"
 )
+_FEATURE = "Anlage|Meile|Freiheit|Höhe|Tor|Feld|Heide|Reihe"  # "Lister Meile"
 _NO_CODE_WORD = r"(?!\w*(?:sub|con|in|mini|regi|illu|de|di|ab|to|repr|doc|byte)str\b)"
 _NO_REFERENCE = r"(?!(?:Nr|No|Band|Seite|Raum|Zimmer|Halle|Top|Tür|Stiege|Wohnung|Suite)\b)"
 
@@ -69,10 +70,12 @@ _ANY_CASE_PLACE = rf"(?:{_PLACE}|(?:{_NEXT_PART}| in )\d{{5}} (?:bad )?{_ANY_CAS
 # Streets whose kind comes first: French, Italian, Spanish and Polish.
 _FRENCH_KINDS = "rue|avenue|av|boulevard|bd|chemin|impasse|allée|place|quai|route|cours"
 _LEADING_KINDS = (
-    r"Rue|Chemin|Avenue|Viale|Piazza|Corso|Vicolo|[Cc]alle|Avenida|Avda\.|Plaza|Paseo|Carrer|C/"
-    r"|[Uu]l\.|[Uu]lic[ay]|Aleja"
+    r"Rue|Chemin|Avenue|Viale|Piazza|Corso|[Cc]alle|Avenida|Avda\.|Plaza|Paseo|C/"
+    r"|[Uu]l\.|[Uu]lic[ay]"
 )
-_DOUBTFUL_KINDS = r"[Vv]ia|Route|Place|Largo|al\.|pl\.|os\.|piazza|viale|corso|plaza|avenida"
+_DOUBTFUL_KINDS = (
+    r"[Vv]ia|Route|Place|Largo|Vicolo|Carrer|Aleja|al\.|pl\.|os\.|piazza|viale|corso|plaza|avenida"
+)
 _PARTICLE = r"(?:(?:de(?:s|l|lla|lle|i|gli)?|du|di|la|las|los) |[dl]['’]){0,2}"
 _NAME = rf"(?:{_PARTICLE}{_WORD}(?:-{_WORD}){{0,2}})(?: {_PARTICLE}(?:{_WORD}|[IVX]{{1,4}})){{0,3}}"
 _NAME_AND_HOUSE = rf" ?{_NAME},?(?: n[.º°]{{1,2}})?{_HOUSE}"
@@ -88,7 +91,7 @@ _ENGLISH_WORD = r"(?:[A-Z][A-Za-z'’]{1,24}|\d{1,3}(?:st|nd|rd|th)|[NSEW]\.?|St
 _ENGLISH_NUMBER = r"(?<!\d[.,:/-])[1-9]\d{0,4}"
 _ENGLISH_STREET = rf"[A-Za-z]?,? (?:{_ENGLISH_WORD} ){{1,3}}{_ENGLISH_KINDS}"  # after the number
 _LOWER_CASE_STREET = (
-    rf"[a-z]? (?:[a-z]{{3,16}} ){{1,2}}(?:{_MAIN_ENGLISH_KINDS.lower()}|st|rd|ave)\b"
+    rf"[a-z]? (?!lane )(?:[a-z]{{3,16}}+ ){{1,2}}(?:{_MAIN_ENGLISH_KINDS.lower()}|st|rd|ave)\b"
 )
 _UK_POSTCODE = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}"
 _NO_SIZE_OR_RANK = r"(?<![GTP]B|HP|HZ)(?<!1ST|2ND|3RD|\dTH)"  # "M1 8GB", "Q3 2ND"
@@ -103,7 +106,10 @@ _ZIP = rf"(?:[A-Z]{{2}}|{_WORD}),? \d{{5}}(?:-\d{{4}})?"  # after the state
 _UK_PLACE = rf"(?:{_CITY}{_NEXT_PART}){{0,2}}{_UK_POSTCODE}{END}"
 _ENGLISH_PLACE = rf"\.?{_NEXT_PART}(?:{_CITY},? {_ZIP}{END}|{_UK_PLACE})"
 _ENGLISH_START = rf"{START}{_UNIT_BEFORE}{_ENGLISH_NUMBER}"
-_POSTCODE_IN_ENGLISH = r"\d(?<= .)(?ui:[a-z]{2}\b|(?-i:(?<=[A-Z]{2} .))\d{4})"
+_POSTCODE_IN_ENGLISH = (
+    r"\d(?<= .)(?:(?ui:[a-z]{2}\b(?<=\d ...)|(?<=\d[a-z] .)[a-z]{2}\b)"  # "9 5QT", "1A 1AA"
+    r"|(?<=[A-Z]{2} .)\d{4})"  # "OH 45410"
+)
 
 _YEAR_AND_TITLE = re.compile(
     r"(?:19|20)\d\d,? .*(?:Court|Place|Way|Drive|Close|Circle|Square|Dr|St)$|\d+, .*(?:Dr|St)$"
@@ -117,7 +123,7 @@ def _ending_in(kinds: str) -> str:
     words = (*kinds.split("|"), "nr", r"nr\.")
     after = "|".join(f"(?<={word}{gap}.)" for word in words for gap in ("", " "))
     last_letters = "".join(sorted({word[-1] for word in words}))
-    return rf"\d(?ui:(?:(?<=[{last_letters}].)|(?<=[{last_letters}] .))(?:{after}))"
+    return rf"\d(?<!\d\d)(?ui:(?:(?<=[{last_letters}].)|(?<=[{last_letters}] .))(?:{after}))"
 
 
 def _street(kinds: str) -> str:
@@ -150,21 +156,20 @@ def _ends_in_a_postcode_and_town(value: str) -> bool:
 
 
 _SURE_CLUE, _WAY_CLUE = _ending_in(_SURE_KINDS), _ending_in(_WAYS)
-_LEADING_CLUE = at_one_of("RCAVPUcu", rf"(?<!\w)(?:{_LEADING_KINDS}) ?{_PARTICLE}{_CAPITAL}")
-_DIGIT_CLUES = (
+_CLUES = (
     _ending_in(f"{_SURE_KINDS}|{_WAYS}|postfach|box"),
     _BEFORE_A_TOWN,
     _POSTCODE_IN_ENGLISH,
-    rf"\d(?:{_ENGLISH_STREET}|{_LOWER_CASE_STREET}|{_FRENCH_STREET})",
+    rf"\d(?!\d)(?:{_ENGLISH_STREET}|{_LOWER_CASE_STREET}|{_FRENCH_STREET})",
 )
 
 
-class StreetAddress(Rule):
+class StreetAddress(WordRule):
     NAME = "AddressRecognizer"
     ENTITY = LOCATION
     KIND = Kind.ADDRESS
-    CLUE = any_of(at_one_of(r"\d", "|".join(_DIGIT_CLUES)), _LEADING_CLUE)
-    REACH = 400
+    CLUE = "|".join(_CLUES)
+    REACH = 320
     FORMS = (
         Form("street", rf"{_street(_SURE_KINDS)}{_HOUSE}(?:{_PLACE})?", ADDRESS, clue=_SURE_CLUE),
         Form(
@@ -183,7 +188,8 @@ class StreetAddress(Rule):
         Form(
             "any name and postcode",
             rf"(?={_CAPITAL}){START}{_NO_REFERENCE}(?:{_BY_PREPOSITION}|{_street(_OTHER_KINDS)}"
-            rf"|{_ADJECTIVE}?{_JOINED}{_WORD}) {_HOUSE}{_PLACE}",
+            rf"|(?:{_ADJECTIVE}|{_NO_ARTICLE}{_WORD}er (?={_FEATURE}))?{_JOINED}{_WORD})"
+            rf" {_HOUSE}{_PLACE}",
             ADDRESS,
             _ends_in_a_postcode_and_town,
             clue=_BEFORE_A_TOWN,
@@ -214,12 +220,6 @@ class StreetAddress(Rule):
             r"\b(?:Postfach|P\.? ?O\.? Box) \d{1,8}(?: \d\d){0,3}\b",
             ADDRESS,
             clue="Postfach|Box",
-        ),
-        Form(
-            "kind first",
-            rf"\b(?:{_LEADING_KINDS}){_NAME_AND_HOUSE}(?:{_PLACE})?",
-            ADDRESS,
-            clue=_LEADING_CLUE,
         ),
         Form(
             "doubtful kind first",
@@ -265,6 +265,17 @@ class StreetAddress(Rule):
             rf"{START}(?i:{_UK_POSTCODE}){END}",
             PERHAPS_AN_ADDRESS,
             clue=_POSTCODE_IN_ENGLISH,
+        ),
+    )
+    WORD_FORMS = (
+        WordForm(
+            "kind first",
+            rf"\b(?:{_LEADING_KINDS}){_NAME_AND_HOUSE}(?:{_PLACE})?",
+            ADDRESS,
+            stems=(
+                *("rue", "chemin", "av", "viale", "piazza", "corso", "calle", "plaza", "paseo"),
+                *("c/", "ul.", "ulic"),
+            ),
         ),
     )
     CONTEXT = (

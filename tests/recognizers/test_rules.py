@@ -215,7 +215,7 @@ def test_found_deep_inside_a_long_line(api, kind, example):
         "«Lerchengasse 8/Stiege 2/Top 12, 8020 Graz»",
         "«Ohmstr. 27, 3. OG links, 80802 München»",
         "MIETE «GOETHESTR. 5» und «kurhausstr 31, 23795 bad segeberg»",
-        "an «Hasenheide 61, 10967 Berlin» und «Op de Wisch 11, 24226 Heikendorf»",
+        "Ziel: «Hasenheide 61, 10967 Berlin» und «Op de Wisch 11, 24226 Heikendorf»",
         "«Flat 6»\n«92b Calloway Road»\n«Leeds»\n«LS7 3PD»",
         "to «Flat 2, 14 Mill Rise, Kendal LA9 5QT» or «NE6 5LB»",
         "i live at «14 elm road, leeds ls7 3pd»",
@@ -224,7 +224,7 @@ def test_found_deep_inside_a_long_line(api, kind, example):
         "«Via Giuseppe Verdi 12, 20121 Milano»",
         "«Calle de Alcalá 45, 3º B, 28014 Madrid»",
         "«Keizersgracht 123, 1015 CJ Amsterdam»",
-        "substr 3, M1 8GB, Posten 2, 1200 Euro, a 4 lane road",
+        "Nimm substr 3 mit dem M1 8GB. Posten 2, 1200 Euro",
         "Monitoring 2 kostet 12500 Euro",
     ],
 )

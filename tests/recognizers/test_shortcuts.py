@@ -18,6 +18,7 @@ from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, label_pattern
 from recognizers.rule import Rule
 from recognizers.rules import RULES
 from recognizers.rules.api_key import ApiKey
+from recognizers.word_rule import folded
 from tests.recognizers.generated_ids import GENERATORS
 from tests.recognizers.regex_samples import sample
 
@@ -69,6 +70,25 @@ def test_clues_hide_nothing_that_a_form_matches(rule, form):
         text = in_filler(phrase + gap + phrase, rule.REACH)
         found = [span for stretch in rule._stretches(text) for span in form.spans(text, *stretch)]
         assert found == spans(form, text), phrase
+
+
+WORD_FORMS = [
+    pytest.param(form, id=f"{name}, {form.name}")
+    for name, rule in BY_NAME.items()
+    for form in getattr(rule, "WORD_FORMS", ())
+]
+
+
+@pytest.mark.parametrize("form", WORD_FORMS)
+def test_stems_hide_nothing_that_a_form_matches(form):
+    phrases = phrases_matched_by(form)
+    if len(phrases) < SAMPLES / 2:  # chance seldom meets its check
+        form = dataclasses.replace(form, check=None)
+        phrases = phrases_matched_by(form)
+    assert phrases
+    for phrase in phrases:
+        text = in_filler(f"{phrase} und so {phrase}", form.lead)
+        assert list(form.spans_at_stems(text, folded(text))) == spans(form, text), phrase
 
 
 def grouped(value, rng, gaps):
