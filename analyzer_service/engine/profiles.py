@@ -27,7 +27,7 @@ _PRIVATE_KINDS = {
 }
 _PRIVATE_TYPES = {
     *GERMAN_TYPES,
-    *("PERSONAL_ID", "USERNAME"),
+    *("PERSONAL_ID", "USERNAME", "LICENSE_PLATE", "CH_AHV", "AT_SVNR"),
     *("EMAIL_ADDRESS", "PHONE_NUMBER", "IBAN_CODE", "CREDIT_CARD", "PASSPORT", "UK_NHS"),
     *("US_SSN", "US_ITIN", "US_PASSPORT", "US_DRIVER_LICENSE", "US_BANK_NUMBER"),
 }
@@ -74,7 +74,7 @@ PERSONAL = Profile(
     dict.fromkeys(
         ("PERSON", "LOCATION", "DATE_TIME", "URL", "IP_ADDRESS", "EMAIL_ADDRESS"), "personal"
     )
-    | dict.fromkeys(("PERSONAL_ID", "USERNAME"), "mask"),
+    | dict.fromkeys(("PERSONAL_ID", "USERNAME", "LICENSE_PLATE"), "mask"),
     has_stable_history=True,
 )
 BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}

@@ -3,15 +3,20 @@
 Regexes find the few candidates and `phonenumbers` judges them, in place of Presidio's eight
 passes over the whole text.
 
-Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147
+Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147, DW -4417, null drei null …
 """
 
 import re
+from dataclasses import replace
 
 import phonenumbers
 
+from recognizers import number_words
+from recognizers.blocks import Block
 from recognizers.boundaries import END, START
-from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule, digits
+from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, digits
+from recognizers.spans import Span
+from recognizers.word_rule import WordForm, WordRule
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
 # Not inside a date, a time, a decimal number or a sum, and not before a unit.
@@ -21,9 +26,37 @@ _GAP = r"(?: ?[/–-] ?|[ .])"
 # After ten characters, an area code with five more digits starts the next number.
 _NO_NEW_NUMBER = r"(?!(?<=[\d /()-]{10})[ /]+0[1-9]\d{1,4}[ /-]{1,3}\d[\d ]{3}\d)"
 _MORE_GROUPS = rf"(?:{_NO_NEW_NUMBER}{_GAP}\d{{1,10}}+|[ -]?\(\d{{1,5}}\)[ -]?\d{{1,10}}+){{0,7}}"
-_NUMBER = rf"(?:\(\+?\d[\d ]{{0,7}}\){_GAP}?|\+ ?)?\d{{1,15}}+{_MORE_GROUPS}{_END}"
-_AREA_CODE = r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\.|\(0 ?\d|0 \d\d "
+_OPENING = rf"(?:\(\+?\d[\d ]{{0,7}}\){_GAP}?|\+ ?)?"  # "(030) " or a plus
+_NUMBER = rf"{_OPENING}\d{{1,15}}+{_MORE_GROUPS}{_END}"
+_COUNTRY_CODE = r"\(?(?:\+ ?[1-9]|00 ?[1-9]\d{0,2}\D|004[139])"
+_AREA_CODE = (
+    r"\(?0[1-9]\d{0,4}[ /)-]|0[1-9]\d{1,4}\.\d+\."  # 030 …, 030.2312.5481
+    r"|\(0 ?\d|0 \d\d "  # in pairs: (0 89), 0 89
+)
+_SURE_AREA_CODE = r"0[1-9]\d{1,4}[ /-]{1,3}\d{5}|01[5-7]\d "  # even after another number
 _NORTH_AMERICAN = r"(?:1[ .-])?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
+
+# A number at the end of a line of prose, and its rest: no postcode, and no item of a list.
+_WRAPPED = (
+    rf"{_START}(?<=[^\d\s] )(?=\(?[0+]){_OPENING}\d{{1,6}}+{_MORE_GROUPS}(?: ?[/-]|\))? ?\n {{0,8}}"
+    rf"(?!\d{{4,5}} [A-ZÄÖÜ]|\d\d?[.)] )\d{{2,10}}+{_MORE_GROUPS}{_END}"
+)
+_EXTENSION = (
+    r"\b(?:(?i:Durchwahl|Nebenstelle|Klappe|Apparat)|DW|(?i:ext\.?|extension)(?=\D{1,6}\d{3}))"
+    r"(?::| ist| is| lautet)? ?"
+    rf"(?P<value>[-–]?(?!(?:19|20)\d\d)\d{{2,5}}){_END}(?![ /-]\d| (?:days|Tage))"
+)
+
+_SPOKEN_DIGIT = rf"(?:{number_words.DIGIT})\b"
+_SPOKEN_GROUP = (
+    rf"(?:(?:double|triple|doppel)[ -]?)?(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
+)
+_PAUSE = r"(?:, | - |[ -])"
+_SPOKEN = rf"\b(?i:plus )?(?i:{_SPOKEN_GROUP})(?:{_PAUSE}{_SPOKEN_GROUP}){{5,15}}"
+_TWO_SPOKEN_DIGITS = rf"\b{_SPOKEN_DIGIT}{_PAUSE}{_SPOKEN_DIGIT}"
+_LONGEST_SPOKEN = 400
+_COUNTING = re.compile(r"two\W+three\W+four\W+five\W+six|zwei\W+drei\W+vier\W+fünf\W+sechs")
+_SPOKEN_PREFIX = re.compile(rf"(?i:plus|double|{number_words.ZERO})\b")
 
 _DATE_OR_TIMES = re.compile(
     r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d"  # a date
@@ -68,34 +101,45 @@ def _is_valid_somewhere(value: str) -> bool:
     return len(digits(value)) in (10, 11) and _is_one_number(value) and _is_valid_in(value, "US")
 
 
-class PhoneNumber(Rule):
+def _is_wrapped(value: str) -> bool:
+    """The first line alone is too short for a number, and both together are one."""
+    joined, count = " ".join(value.split()), len(digits(value.partition("\n")[0]))
+    if value.lstrip("(").startswith(("+", "00")):
+        return count < 11 and _is_international(joined)
+    return count < 9 and _is_national(joined)
+
+
+def _is_dictated(value: str) -> bool:
+    return bool(re.search(_TWO_SPOKEN_DIGITS, value))
+
+
+def _is_dictated_in_full(value: str) -> bool:
+    is_whole = len(re.findall(r"\w+", value)) >= (8 if _SPOKEN_PREFIX.match(value) else 10)
+    return is_whole and not _COUNTING.search(value)
+
+
+class PhoneNumber(WordRule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
-    CLUE = r"\d(?:[ ./()–-]{0,11}+\d){6}"  # seven digits
+    CLUE = r"\d(?:[ ./()\n–-]{0,16}+\d){6}"  # seven digits
     REACH = 64
     FORMS = (
         Form(
             "international",
-            rf"{_START}(?=\(?(?:\+ ?[1-9]|00 ?[1-9]\d{{0,2}}\D|004[139])){_NUMBER}",
+            rf"{_START}(?={_COUNTRY_CODE}){_NUMBER}",
             USUAL,
             _is_international,
             may_overshoot=True,
         ),
         Form(
             "national",
-            rf"{_START}(?<!\d )(?={_AREA_CODE}){_NUMBER}"
-            rf"|{_START}(?=0[1-9]\d{{1,4}}[ /-]{{1,3}}\d{{5}}|01[5-7]\d ){_NUMBER}",
+            rf"{_START}(?:(?<!\d )(?={_AREA_CODE})|(?={_SURE_AREA_CODE})){_NUMBER}",
             USUAL,
             _is_national,
             may_overshoot=True,
         ),
         Form("German mobile", rf"{_START}01[5-7]\d{{8,9}}{_END}", USUAL, _is_national),
-        Form(
-            "before a verb",
-            rf"{_START}0\d{{7,12}}(?= (?:an\b|anruf|angerufen|erreich|zurück))",
-            USUAL,
-            _is_national,
-        ),
+        Form("wrapped", _WRAPPED, USUAL, _is_wrapped, clue=r"\n *\d"),
         Form(
             "North American",
             rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)",
@@ -104,18 +148,40 @@ class PhoneNumber(Rule):
         Form("valid", rf"{_START}(?<!\d ){_NUMBER}", PLAUSIBLE, _is_valid_somewhere),
         Form("bare", rf"{_START}(?<!\d ){_NUMBER}", BARE, _is_one_number, may_overshoot=True),
     )
+    IN_A_COLUMN = Form("column", r"\d{7,15}", USUAL)
+    WORD_FORMS = (
+        WordForm(
+            "extension",
+            _EXTENSION,
+            USUAL,
+            stems=("durchwahl", "nebenstelle", "klappe", "apparat", "dw", "ext"),
+        ),
+        WordForm(
+            "dictated",
+            _SPOKEN,
+            PLAUSIBLE,
+            _is_dictated,
+            clue=_TWO_SPOKEN_DIGITS,
+            stems=number_words.DIGIT.split("|"),
+            lead=_LONGEST_SPOKEN,
+        ),
+    )
     CONTEXT = (
         *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
-        *(
-            "my number",
-            "reach me",
-            "text me",
-            "hotline",
-            "telefon",
-            "telefonisch",
-            "telefax",
-            "fon",
-        ),
-        *("mobil", "handy", "festnetz", "durchwahl", "ruf", "anrufen", "rückruf", "erreichbar"),
-        *("erreichen", "erreichst", "meine nummer"),
+        *("my number", "his number", "her number", "reach me", "text me", "hotline", "landline"),
+        *("telefon", "telefonisch", "telefax", "fon", "mobil", "handy", "natel", "festnetz"),
+        *("durchwahl", "ruf", "rufe", "anrufen", "angerufen", "rückruf", "zurückrufen"),
+        *("erreichbar", "erreichen", "erreicht", "erreichst", "meine nummer", "seine nummer"),
+        *("téléphone", "portable", "telefono", "teléfono", "telefonu", "telefoon", "cellulare"),
     )
+
+    def _boosted(self, span: Span, block: Block) -> Span:
+        """A whole number in words needs no label. In German, one may also follow the number."""
+        value = block.text[span.start : span.end]
+        if value[0].isalpha() and _is_dictated_in_full(value):
+            return span._replace(score=USUAL)
+        span = super()._boosted(span, block)
+        if span.score == PLAUSIBLE and value[0] == "0":
+            rules = replace(block.context_rules, context_suffix_count=2)
+            return super()._boosted(span, replace(block, context_rules=rules))
+        return span
