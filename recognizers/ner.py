@@ -8,6 +8,7 @@ from recognizers.base import Recognizer
 from recognizers.blocks import Block
 from recognizers.boundaries import BARRIER
 from recognizers.document import Document
+from recognizers.fields.reader import is_a_key
 from recognizers.spans import Rank, Reason, Span
 
 MARGIN = 160  # the model needs less context than the rules, and costs more
@@ -34,7 +35,8 @@ class NerRecognizer(Recognizer):
         return _BARRIERS.sub(lambda run: "|".ljust(len(run[0])), text)
 
     def predict(self, text: str) -> list[Prediction]:
-        return self.backend.find(text) if _LETTER.search(text) else []
+        predictions = self.backend.find(text) if _LETTER.search(text) else []
+        return [found for found in predictions if not is_a_key(text, found.start, found.end)]
 
     def spans(
         self, block: Block, predictions: Iterable[Prediction], german: bool

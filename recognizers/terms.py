@@ -38,12 +38,16 @@ class Terms(Generic[T]):
 
     def find(self, text: str) -> Iterator[tuple[int, int, T]]:
         distinct = set(_WORD.findall(text)) if self._meanings else ()
-        first_words = {
-            w for w in distinct if plain(w) in self._beginnings or any(self._stems("", w))
-        }
+        first_words = set(filter(self._may_begin_a_term, distinct))
         for word in _WORD.finditer(text) if first_words else ():
             if word[0] in first_words:
                 yield from self._starting_with(word)
+
+    def _may_begin_a_term(self, word: str) -> bool:
+        key = plain(word)
+        if key in self._beginnings or key in self._meanings:
+            return True
+        return (self._in_compounds or key.endswith("s")) and any(self._stems("", word))
 
     def _starting_with(self, first: re.Match[str]) -> Iterator[tuple[int, int, T]]:
         text, known, word = first.string, "", first

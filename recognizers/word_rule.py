@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from recognizers.blocks import Block
-from recognizers.labels import ASSIGNED, IS
+from recognizers.labels import ANSWER, ASSIGNED, IS
 from recognizers.rule import Form, Rule
 from recognizers.spans import Span
 
@@ -18,7 +18,7 @@ _ALSO_I_K_AND_S = {"ı": "i", "İ": "i", "\N{KELVIN SIGN}": "k", "ſ": "s"}  # i
 _LOWER_CASE = bytes(ord(chr(code).lower()) for code in range(256))
 _REMARK = r"(?: \([^()\n]{1,24}\))?"  # "PIN (neu): "
 _PUNCTUATION = r"\.?(?:[ \t]{0,8}|>|:\n| [-–|#] ?)"
-_LINK = rf"""{_REMARK}(?:\.?{ASSIGNED}|(?i:{IS})|{_PUNCTUATION})["'„“(]?"""
+_LINK = rf"""{_REMARK}(?:\.?{ASSIGNED}|(?i:{IS})|{ANSWER}|{_PUNCTUATION})["'„“(]?"""
 
 
 def after_label(label: str, value: str, filler: str = "") -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recognizers.boundaries import BARRIER
 from recognizers.fields.values import is_vague, parts_of_field
 from recognizers.tables.cells import Cell
-from recognizers.tables.headers import Topic, personal_topic_of
+from recognizers.tables.headers import Topic, is_personal, topic_of_whole
 
 _SIGN = re.compile(
     r"[:=>\n-](?:(?<=[:=])(?![:/])[=>]?"  # key: value, key = value
@@ -27,6 +27,7 @@ _KEY = re.compile(
     r"|(?:[^\s:;]{1,40}=[A-Z]{2,12};)*"  # a vCard's parameters
     r"(?P<bare>\.?\w[\w./-]*(?: \.?\w[\w./-]*){0,3}))"
 )
+_AFTER_A_KEY = re.compile(r"""["'*]{0,2} ?[:=>]""")
 _TAG = re.compile(r"<(?:\w+:)?(?P<name>[\w.-]+)(?: [^<>]*)?(?<!/)\Z")
 _QUOTED = re.compile(
     r"""[ \t]{0,24}(?P<list>\[\s*)?[uf]?(?P<quote>["'„“])"""
@@ -78,6 +79,11 @@ def read_fields(text: str) -> list[Cell]:
     return cells
 
 
+def is_a_key(text: str, start: int, end: int) -> bool:
+    """Whether this stretch is a key that we know, such as `street` in `street: Am Hang`."""
+    return bool(_AFTER_A_KEY.match(text, end) and topic_of_whole(text[start:end]))
+
+
 def _fields(text: str) -> Iterator[_Field]:
     topics: dict[str, tuple[str, Topic | None]] = {}  # records repeat their keys
     end = 0
@@ -120,12 +126,12 @@ def _known_end_of(written: str) -> tuple[str, Topic | None]:
         if 0 < first < len(words) - 2:
             continue
         key = " ".join(words[first:])
-        topic = _VCARD.get(written) or personal_topic_of(key)
+        topic = _VCARD.get(written) or topic_of_whole(key)
         # "Name" alone says little after another word, as in "file name" or "IP address".
         is_weak = first and topic in (Topic.NAME, Topic.STREET) and not words[first - 1].isupper()
         if topic and not (is_weak and is_vague(key)):
             return key, topic
-    return written, None
+    return written, Topic.PERSONAL if is_personal(written) else None
 
 
 def _values_after(sign: re.Match[str]) -> Iterator[tuple[int, int]]:

@@ -18,11 +18,13 @@ from recognizers.tables.names import (
 )
 
 _ADDRESS_TOPICS = {Topic.PERSON, Topic.STREET, Topic.POSTCODE, Topic.BIRTH}
+_CONTACT = {Topic.NAME, Topic.PERSONAL}  # a name, and an e-mail address or the like
 _VAGUE_KEY = re.compile(
-    r"(?i:f?name|nm|display.?name|cn|sn|given|family|str|address|addr|adr|adresse)"
+    r"(?i:f?name|nm|display.?name|cn|sn|given|family|first|last|str|address|addr|adr|adresse)"
 )
 _MOST_WORDS = 6
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_SENTENCE = re.compile(r"^\w+, (?:\w+ )?(?!von|van|de|geb|zu)[a-zäöü]{3}.*[.?!]$")
 _TEMPLATE = re.compile(r"[{}$%<>*]")
 
 _PARTICLES = r"(?:(?:von|van|de[rn]?|zu[mr]?|da|di|al|el|bin|und|and) ){0,2}"
@@ -54,6 +56,8 @@ def parts_of_field(
     key: str, topic: Topic, value: str, others: Sequence[Topic]
 ) -> Iterator[tuple[int, int, str | None]]:
     """The value, or each of the people in it, with its type. `others` are the record's topics."""
+    if topic is Topic.NAME and _SENTENCE.search(value):  # "Kundin: Ja, das ist so."
+        return
     if topic in (Topic.NAME, Topic.PARTICIPANTS):
         for item in _LIST_ITEM.finditer(value):
             if item["item"] and (titles := _TITLES.match(value, *item.span())):
@@ -80,7 +84,7 @@ def _type_of_name(key: str, name: str, others: Sequence[Topic]) -> str | None:
         return "USERNAME" if is_a_login else None
     words = _WORD.findall(name)
     is_of_a_person = not is_vague(key) or not PEOPLE_TOPICS.isdisjoint(others)
-    is_a_part = key in ("given", "family", "sn") and Topic.NAME in others
+    is_a_part = key in ("given", "family", "first", "last", "sn") and Topic.NAME in others
     is_full = len(words) > 1 and any(
         word in lists.COMMON_GIVEN_NAMES and word not in EVERYDAY_WORDS for word in words
     )
@@ -100,7 +104,8 @@ def _type_of_value(key: str, topic: Topic, value: str, others: Sequence[Topic]) 
         shape, entity_type = _SHAPES[topic]
         counts = is_in_an_address or topic is not Topic.COORDINATE
         if key.lower() == "id":  # a row's number says nothing
-            counts = len(value) >= 8 and not {Topic.PERSON, Topic.BIRTH}.isdisjoint(others)
+            is_of_a_person = {Topic.PERSON, Topic.BIRTH} & {*others} or {*others} >= _CONTACT
+            counts = len(value) >= 8 and bool(is_of_a_person)
         return entity_type if counts and shape.fullmatch(value) else None
     words = value.split()
     if topic_of(value) is topic or not _WORD.search(value) or len(words) > 2 * _MOST_WORDS:

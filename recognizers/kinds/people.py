@@ -62,7 +62,7 @@ _NAMED_THINGS = re.compile(
     r"(?:syndrom|theorem|lymphom|sarkom|sarcom|algorithm|paradox|krankheit|disease|disorder|reflex"
     r"|thyr[eo]+iditis|palsy|dystroph|an[ae]+mi|ataxi|virus|viren|catheter|katheter|maneuver|manoever"
     r"|equation|gleichung|conjecture|lemma|inequality|coefficient|koeffizient|konstante|polynom"
-    r"|correlation|korrelation|kappa|distance|distanz|zahl|sensor|motor|rohr|diode"
+    r"|correction|korrektur|cyst|zyste|correlation|korrelation|kappa|distance|distanz|zahl|sensor|motor|rohr|diode"
     r"|gothic|sans|serif|grotesk)\w{0,3}"
 )
 # ... but only a famous one before these.
@@ -73,10 +73,10 @@ _PERHAPS_NAMED_THINGS = re.compile(
     r"|curve|kurve|index|filter|theory|theorie|prize|preis|award|medal|plan|doctrine|doktrin|act"
     r"|university|universitaet|institute?|stadium|stadion|museum|center|centre|airport)[sn]?"
 )
-# "-Levin syndrome", "'s hereditary dystrophy", "-Verfahren"
+# "-Levin syndrome", "'s hereditary dystrophy", "'s t-test", "-Verfahren"
 _BEFORE_THE_THING = re.compile(
     r"(?:[-–][A-Z]\w+(?=[-– ]\w))*?(?P<possessive>['’]s?)?"
-    r"(?: [a-z]{3,}(?:al|ic|ary|ria|ous|ar)){0,2}?"
+    r"(?: [a-z]{3,}(?:al|ic|ary|ria|ous|ar)){0,2}?(?: [a-zA-Z](?=-))?"
     rf"[- ](?P<thing>(?i:{_NAMED_THINGS.pattern}|{_PERHAPS_NAMED_THINGS.pattern}))\b"
 )
 _NAMING = (["morbus"], ["des", "satz"], ["von", "satz"], ["von", "lemma"], ["la", "a"])

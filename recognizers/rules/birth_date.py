@@ -22,7 +22,7 @@ _SPELLINGS = (
     rf"{_YEAR}{_GAP}{_DAY}{_GAP}{_DAY}",  # 1948, 3, 9
     rf"{_DAY}{_GAP}{_DAY}{_GAP}(?:{_YEAR}|\d\d)",  # 23 11 1979
     r"[0-3]\d[0-3]\d(?:19|20)?\d\d|(?:19|20)?\d\d[01]\d[0-3]\d",  # 231179, 19791123
-    rf"{_ANY_DAY}(?: of |[ /-])?{MONTH_NAME}(?:\.?,?[ /-]?{_ANY_YEAR})?",  # 12MAR74, third of May
+    rf"(?:the )?{_ANY_DAY}(?: of |[ /-])?{MONTH_NAME}(?:\.?,?[ /-]?{_ANY_YEAR})?",  # 12MAR74
     rf"{MONTH_NAME}\.? (?:the )?{_ANY_DAY}(?:,? {_ANY_YEAR})?",  # June twenty-first, 1985
     rf"{_ANY_DAY} (?:de )?[^\W\d_]{{3,12}}\.? (?:de )?{_YEAR}",  # a month in any language
     rf"{_DAY_IN_WORDS} {_DAY_IN_WORDS}(?: {_ANY_YEAR})?",  # zwölften dritten vierundsechzig
@@ -30,7 +30,7 @@ _SPELLINGS = (
     rf"(?:{MONTH_NAME}\.? |{_DAY}[./])?{_YEAR}|['’]\d\d",  # a year, perhaps with its month
 )
 _DATE = rf"{START}(?<!\d[./-])(?i:{'|'.join(_SPELLINGS)}){END}(?![./-]\d)"
-_PREPOSITION = r"(?i:(?:am|on|in|im Jahre?|im|le|den) )?(?:the )?"
+_PREPOSITION = r"(?i:(?:am|on|in|im Jahre?|im|le|den) )?"
 _CONSTRUCTOR = r"(?:(?:new )?[\w.]{0,16}(?i:date|datetime)(?:\.of)?\()?"  # born=date(1948, 3, 9)
 _WORDS = spellings(
     "geb(oren)?|geb dat(um)?|Geburts(datum|tag|jahr)|Jahrgang|Jh?g",

@@ -17,7 +17,7 @@ def _is_bitcoin(value: str) -> bool:
 class CryptoWallet(Rule):
     NAME = "CryptoRecognizer"
     ENTITY = "CRYPTO"
-    CLUE = r"[013][0-9A-Za-z]{25}"
+    CLUE = r"\d[0-9A-Za-z]{25}"
     REACH = 1  # an address is one word
     FORMS = (
         Form("Bitcoin", rf"{START}(?:bc1|BC1|[13])[0-9A-Za-z]{{25,87}}{END}", PROVEN, _is_bitcoin),

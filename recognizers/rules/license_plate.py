@@ -98,4 +98,5 @@ class LicensePlate(LabelledRule):
     CONTEXT = (
         *("kennzeichen", "schild", "kfz", "pkw", "lkw", "auto", "wagen", "fahrzeug", "motorrad"),
         *("transporter", "anhänger", "plate", "reg", "registration", "car", "van", "vehicle"),
+        *("fahre", "fährt", "parkt", "geparkt", "drive", "parked"),
     )

@@ -22,6 +22,7 @@ _SCORE = 0.95  # the floor for names can be 0.9
 _LABELLED = Reason(_SCORE, "by its column's header")
 _SALUTED = Reason(_SCORE, "after a salutation")
 _WITH_A_PARTICLE = Reason(_SCORE, "as a given name, a particle and a surname")
+_A_PARTY = Reason(_SCORE, "as a party to a lawsuit")
 _IN_A_FILE_NAME = Reason(_SCORE, "in a file's name")
 
 _TITLE = r"(?:(?:Dr|Prof|Mag|Ing|Dipl|med|dent|rer|nat|jur|phil)\.(?:-\w{2,5}\.|a|in)? ?)"
@@ -43,6 +44,7 @@ _OFFICE = re.compile(
 )
 _NO_NAMES = word_set("Sie Ihr Ihre Ihren Ihnen Dr Prof und oder Herr Frau Mr Mrs Ms Word Excel")
 
+_VERSUS = re.compile(r" \./\. ([A-ZÄÖÜ][a-zäöüß]{2,30})\b")
 _EXTENSION = re.compile(
     r"\.(?i:pdf|docx?|xlsx?|pptx?|od[ts]|rtf|eml|msg|jpe?g|png|tiff?|heic|vcf|txt|zip)\b"
 )
@@ -66,6 +68,7 @@ class Names(Recognizer):
         for reason, find in (
             (_IN_A_FILE_NAME, _in_file_names),
             (_WITH_A_PARTICLE, _with_particles),
+            (_A_PARTY, _parties),
         ):
             yield from (Span(PERSON, *place, self, _SCORE, reason) for place in find(block.text))
         is_of_people = any(cell.masked_as == PERSON for cell in block.cells)
@@ -101,6 +104,15 @@ def _with_particles(text: str) -> Iterator[tuple[int, int]]:
         is_a_thing = match["rare"] and match["word"] in lists.DICTIONARY
         if given and is_given and match["word"] in lists.NAMES and not is_a_thing:
             yield given.start(), match.end()
+
+
+def _parties(text: str) -> Iterator[tuple[int, int]]:
+    """As in "Okafor ./. Wendland"."""
+    for second in _VERSUS.finditer(text):
+        first = _GIVEN_NAME.search(text, max(0, second.start() - 21), second.start())
+        for start, end in (first.span(), second.span(1)) if first else ():
+            if text[start:end] not in lists.DICTIONARY:
+                yield start, end
 
 
 def _in_file_names(text: str) -> Iterator[tuple[int, int]]:

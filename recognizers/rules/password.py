@@ -12,6 +12,7 @@ from recognizers.boundaries import BARRIER, WORD_START
 from recognizers.clues import at_one_of
 from recognizers.identifiers import is_path
 from recognizers.labels import ASSIGNED, FOR_WHAT, IS, LONGEST_LINK, spellings
+from recognizers.lists import DICTIONARY
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 from recognizers.spans import Rank
 
@@ -32,6 +33,7 @@ _QUOTED = (
 # Punctuation at the end belongs to the sentence, but an exclamation mark to the password.
 _CHARACTER = r"""[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)"""
 _BARE = rf"(?P<value>(?>(?:{_CHARACTER}){{3,{_LONGEST}}}))"
+_IN_GROUPS = r"(?P<value>[a-z]{4}(?: [a-z]{4}){3})\b"  # an app password
 _WITH_A_DIGIT = rf"""["'`]?(?=\S{{0,20}}\d)(?=\S{{6}}){_BARE}"""
 _ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}])| --?[a-z])"
 
@@ -133,6 +135,10 @@ def _is_no_word(value: str) -> bool:
     return _is_no_code(value) and not _PLAIN_WORD.fullmatch(value)
 
 
+def _is_no_sentence(value: str) -> bool:
+    return sum(word in DICTIONARY for word in value.split()) < 2
+
+
 def _is_no_term(value: str) -> bool:
     return _is_no_word(value) and not _TERM.fullmatch(value)
 
@@ -164,6 +170,7 @@ class Password(Rule):
     FORMS = (
         Form("hash", _HASH, PROVEN, clue=_IN_A_HASH),
         _labelled("quoted", f"{_LABEL}(?:{ASSIGNED}|{IS}){_QUOTED}", _is_a_value),
+        _labelled("in groups", f"{_LABEL}(?:{ASSIGNED}|{IS}){_IN_GROUPS}", _is_no_sentence),
         _labelled("after a label", f"{_LABEL}(?:{ASSIGNED}|{IS}){_BARE}", _is_no_word),
         _labelled("a word", f"(?:{_CLOSE_TIE}|{_SOMEBODYS}){_BARE}{_ENDS_THE_PHRASE}", _is_no_code),
         _labelled(

@@ -8,7 +8,7 @@ Specimens: Personalnummer 00482913, member ID WQX448120973, FIN WVWZZZ3CZLE04587
 import re
 
 from recognizers.boundaries import END, NUMBER_END, START, WORD_START
-from recognizers.labels import label_pattern
+from recognizers.labels import ANSWER, label_pattern
 from recognizers.rule import USUAL, Form, Rule
 from recognizers.tables.headers import PERSONAL_NUMBERS
 
@@ -42,11 +42,11 @@ class PersonalId(Rule):
     ENTITY = "PERSONAL_ID"
     # A digit among four characters of a number.
     CLUE = r"\d(?:[ ./-]?[A-Z\d][ ./-]?[A-Z\d]|[A-Za-z]|(?<=[A-Za-z]\d)|(?<=[A-Za-z][./-]\d)|[./-][A-Za-z])"
-    REACH = 120
+    REACH = 200
     FORMS = (
         Form(
             "labelled",
-            rf"(?=[^\W\d]){_LABEL}{_LINK}{_VALUE}",
+            rf"(?=[^\W\d]){_LABEL}(?:{_LINK}|{ANSWER}){_VALUE}",
             USUAL,
             _is_a_number,
             clue=r"\d(?<!\d\d)(?!(?<=\s[12])[09]\d\d(?![\w./ -]?[\dA-Z]|[./-]?\w))",  # no year

@@ -9,7 +9,7 @@ Specimens: Lindenstraße 12a, 50674 Köln; Flat 4, 221 Baker Street, London NW1 
 import re
 
 from recognizers.boundaries import END, START
-from recognizers.lists import LARGE_TOWNS, TOWNS
+from recognizers.lists import DICTIONARY, LARGE_TOWNS, TOWNS
 from recognizers.rule import Form
 from recognizers.spans import LOCATION, Kind
 from recognizers.word_rule import WordForm, WordRule
@@ -26,6 +26,7 @@ _NEXT_PART = r"(?:,[ \n]{0,9}| ?\n {0,9}| [-–·•|] | )"  # between the parts
 _JOINED = rf"(?:(?:{_WORD}\.?|von|[A-Z]\.)-){{0,4}}"  # "Dr.-Carl-von-"
 _SURE_KINDS = r"straße|strasse|str\.|str|gasse|allee|chaussee|promenade|straat|laan|gracht|plein"
 _WAYS = r"weg|platz|ring|damm|ufer"  # also in "Parkplatz 3" and "Monitoring 2"
+_PATHS = r"weg|pfad|steig|stieg|kamp"
 _OTHER_KINDS = rf"{_WAYS}|pfad|steig|stieg|markt|graben|wall|kamp|hof|berg|park|zeile|gürtel|kai"
 _ADJECTIVE = r"(?:(?:Alte|Neue|Gro(?:ß|ss)e|Kleine|Obere|Untere|Lange|Hohe|Breite)[rns]? )"
 _NO_ARTICLE = r"(?!(?i:Der|Einer|Dieser|Jeder|Unser|Euer|Aber|Oder|Hier|Über|Unter|Hinter) )"
@@ -156,8 +157,9 @@ def _ends_in_a_postcode_and_town(value: str) -> bool:
 
 
 _SURE_CLUE, _WAY_CLUE = _ending_in(_SURE_KINDS), _ending_in(_WAYS)
+_PATH_CLUE = _ending_in(_PATHS)
 _CLUES = (
-    _ending_in(f"{_SURE_KINDS}|{_WAYS}|postfach|box"),
+    _ending_in(f"{_SURE_KINDS}|{_WAYS}|{_PATHS}|postfach|box"),
     _BEFORE_A_TOWN,
     _POSTCODE_IN_ENGLISH,
     rf"\d(?!\d)(?:{_ENGLISH_STREET}|{_LOWER_CASE_STREET}|{_FRENCH_STREET})",
@@ -206,6 +208,13 @@ class StreetAddress(WordRule):
             rf"(?:{_street(_WAYS)}|{_street_in_one_case('weg|platz|damm')}){_HOUSE}",
             PERHAPS_AN_ADDRESS,
             clue=_WAY_CLUE,
+        ),
+        Form(
+            "after a preposition",
+            rf"\b(?:[Ii]m|[Aa]m) (?P<value>{_street(_PATHS)}{_HOUSE})",
+            ADDRESS,
+            lambda value: value.split()[0] not in DICTIONARY,
+            clue=_PATH_CLUE,
         ),
         Form(
             "postcode and town",

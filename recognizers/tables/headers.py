@@ -36,18 +36,19 @@ _ROLES = (
 )
 _WHOSE = f"(({_ROLES}[ns]?|billing|shipping|delivery|home|mailing|Liefer|Rechnungs|Privat|Wohn) )?"
 # The first words of `cust_last_name` or `MailingCity`.
-_ANY = r"([^\W_]{1,30}([./_-]{1,2}|(?-i:(?<=[a-z])(?=[A-Z])))){0,3}"
+_ANY = r"(?-i:[A-Z]{0,30}+[^\W_A-Z]{0,30}+([./_-]{1,2}|(?<=[a-z])(?=[A-Z]))){0,3}"
 _NUMBER = "(#|num|id|kennung)"
 PERSONAL_NUMBERS = (
     "(Personal|Pers|Mitarbeiter|MA|Kunden|Kd|Patienten|Pat|Fall|Mitglied|Versicherten|Polizzen"
     "|Policen|Versicherung(sschein)?|Matrikel|Sch(ü|ue)ler|Buchung|Reservierung|Schaden|Vertrag"
     "|Beitrag|Arzt|Mieter|Mandanten|Bewerber|Nutzer|Benutzer|Teilnehmer|Kindergeld|Fahrgestell"
-    f"|Vielflieger|Fahrzeug Ident(ifikation|ifizierung)?|Renten|Z(ä|ae)hler|Depot)s? {_NUMBER}",
+    f"|Vielflieger|Fahrzeug Ident(ifikation|ifizierung)?|Renten"
+    f"|Z(ä|ae)hler|Depot|Vertragskonto|Arbeitnehmer|Kundenkonto)s? {_NUMBER}",
     "(employee|emp|staff|personnel|payroll|badge|customer|cust|patient|member(ship)?|policy|student"
     "|subscriber|booking|reservation|claim|loyalty|frequent flyer|medical record|insurance|user"
     f"|national( insurance)?|applicant|tax(payer)?|identity( card)?|permit|NI) {_NUMBER}",
     "(booking|confirmation|reservation)( (code|ref(erence)?))?|Buchungs(code|referenz)",
-    "record locator|Police|Polizze|(?-i:PPSN?|TFN)",
+    "record locator|Police|Polizze|Versicherungsschein|Medica(re|id)|sort code|(?-i:PPSN?|TFN)",
     "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL",
     "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR)|IMEI|Aadhaar",
 )
@@ -63,7 +64,7 @@ _WHOLE_HEADERS = {
     ),
     Topic.NAME: _words(
         f"((full|display|legal|real|voller|vollst(ä|ae)ndiger|{_ROLES}[ns]?) )?(name|nm)",
-        "given|family|cn|sn|fname",
+        "given|family|first|last|cn|sn|fname",
         f"Name (des|der|of( the)?) {_ROLES}",
         f"{_ROLES}(r|/?:?in(nen)?)?|Person",
     ),
@@ -158,20 +159,18 @@ def secret_named_by(header: str) -> str | None:
 
 
 def topic_of(header: str) -> Topic | None:
-    if topic := personal_topic_of(header):
-        return topic
-    is_short = len(header) <= _LONGEST
-    return (
-        Topic.BUSINESS
-        if is_short and (_AMOUNT.search(header) or _BUSINESS.search(header))
-        else None
-    )
-
-
-def personal_topic_of(header: str) -> Topic | None:
     if len(header) > _LONGEST:
         return None
-    name = without_remarks(header)
+    if topic := topic_of_whole(header):
+        return topic
+    if is_personal(header):
+        return Topic.PERSONAL
+    return Topic.BUSINESS if _AMOUNT.search(header) or _BUSINESS.search(header) else None
+
+
+def topic_of_whole(header: str) -> Topic | None:
+    """The topics whose label has to be all of the header."""
+    name = without_remarks(header[:_LONGEST])
     if LABEL.fullmatch(name):
         return Topic.ID
     if header == "str":  # the type, not the street
@@ -179,7 +178,7 @@ def personal_topic_of(header: str) -> Topic | None:
     for topic, pattern in _WHOLE_HEADERS.items():
         if pattern.fullmatch(name) and (topic in _NUMBERED or not _ENDS_IN_NUMBER.search(name)):
             return topic
-    return Topic.PERSONAL if is_personal(header) else None
+    return None
 
 
 def is_a_known_header(header: str) -> bool:
