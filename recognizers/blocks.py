@@ -6,7 +6,7 @@ soon fall where they did before, and those blocks are still in the cache.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -76,15 +76,19 @@ class Block:
 
     def cell_at(self, position: int) -> Cell | None:
         """The labelled field, or else the table's cell, in which the position lies."""
-        for cells in (self._fields, self.cells):
-            index = bisect_right(cells, position, key=attrgetter("start")) - 1
-            if index >= 0 and position < cells[index].end:
-                return cells[index]
-        return None
+        return _cell_at(self._fields, position) or _cell_at(self.cells, position)
+
+    def column_header_at(self, position: int) -> str:
+        return cell.header if (cell := _cell_at(self.cells, position)) else ""
 
     def header_above(self, position: int) -> str:
         """The key or the column's header that labels the position, if there is one."""
         return cell.header if (cell := self.cell_at(position)) else ""
+
+
+def _cell_at(cells: Sequence[Cell], position: int) -> Cell | None:
+    index = bisect_right(cells, position, key=attrgetter("start")) - 1
+    return cells[index] if index >= 0 and position < cells[index].end else None
 
 
 def cut(text: str) -> Iterator[tuple[int, int]]:

@@ -9,10 +9,12 @@ from recognizers.blocks import Block
 from recognizers.boundaries import BARRIER
 from recognizers.document import Document
 from recognizers.fields.reader import is_a_key
-from recognizers.spans import Rank, Reason, Span
+from recognizers.spans import Kind, Rank, Reason, Span
+from recognizers.tables.headers import NAMES_THINGS
 
 MARGIN = 160  # the model needs less context than the rules, and costs more
 _BARRIERS = re.compile(f"{BARRIER}+")
+_AFTER_THE_TOWN = re.compile(r"\d,? \d{5} [^\d\s,]+(?P<rest> \d+)$")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -36,7 +38,7 @@ class NerRecognizer(Recognizer):
 
     def predict(self, text: str) -> list[Prediction]:
         predictions = self.backend.find(text) if _LETTER.search(text) else []
-        return [found for found in predictions if not is_a_key(text, found.start, found.end)]
+        return [_trimmed(text, p) for p in predictions if not is_a_key(text, p.start, p.end)]
 
     def spans(
         self, block: Block, predictions: Iterable[Prediction], german: bool
@@ -51,7 +53,15 @@ class NerRecognizer(Recognizer):
                 if probability is not None:
                     shown = round(probability, 4)
                     reason = Reason(shown, f"with probability {shown}")
-                yield Span(entity_type, start + offset, end + offset, self, score, reason)
+                header = block.column_header_at(start + offset - block.offset)
+                kind = Kind.PRODUCT if NAMES_THINGS.fullmatch(header) else ""
+                yield Span(entity_type, start + offset, end + offset, self, score, reason, "", kind)
+
+
+def _trimmed(text: str, prediction: Prediction) -> Prediction:
+    """An address ends with its town, whatever number follows."""
+    town = _AFTER_THE_TOWN.search(text, prediction.start, prediction.end)
+    return prediction._replace(end=town.start("rest")) if town else prediction
 
 
 def _input_start(block: Block) -> int:

@@ -35,6 +35,7 @@ class Form:
     check: Callable[[str], object] | None = None
     may_overshoot: bool = False  # the regex can take in what follows, so try with fewer groups
     clue: str = ""  # a quicker regex that matches wherever this one does
+    kind: str = ""  # if all its values are of one
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:
@@ -110,9 +111,8 @@ class Rule(Recognizer):
                         yield self._span(form, place)
 
     def _span(self, form: Form, place: tuple[int, int]) -> Span:
-        return Span(
-            self.supported_entities[0], *place, self, form.score, form.reason, "", self.KIND
-        )
+        entity_type, kind = self.supported_entities[0], form.kind or self.KIND
+        return Span(entity_type, *place, self, form.score, form.reason, "", kind)
 
     def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
         return around(self._clue, text, self.REACH) if self.CLUE else iter([(0, len(text))])

@@ -39,6 +39,7 @@ class Kind(StrEnum):
     BIRTH_DATE = "a date of birth or death"
     LIKELY_BIRTH_DATE = "perhaps a date of birth"
     DATE = "a date, but not of birth or death"
+    LIKELY_PERSONAL_NUMBER = "a labelled number that may be somebody's"
     PROFILE_LINK = "a link to a profile"
     PART_OF_A_LINK = "a personal value or a secret in a link"
     PUBLIC_LINK = "a link to no person"

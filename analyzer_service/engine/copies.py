@@ -124,7 +124,8 @@ def _is_used_as_a_name(place: Surroundings) -> bool:
     if place.previous in SALUTATIONS or (is_only_given and word.istitle() and not is_everyday):
         return True
     if word.islower() or (word.isupper() and len(word) < 3):
-        return not is_everyday and bool(_AFTER_AN_INITIAL.search(place.left[-5:]))
+        is_rare = len(word) > 5 and word in lists.NAMES and not place.follows_an_article
+        return not is_everyday and (is_rare or bool(_AFTER_AN_INITIAL.search(place.left[-5:])))
     if place.introduces_a_person:
         return word in lists.NAMES or not is_everyday
     common_names = lists.COMMON_GIVEN_NAMES, lists.COMMON_SURNAMES, lists.LARGE_TOWNS

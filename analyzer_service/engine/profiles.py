@@ -19,7 +19,10 @@ _PUBLIC = {
     *(Kind.PUBLIC_FIGURE, Kind.PRODUCT, Kind.EPONYM, Kind.ORDINARY_WORD),
     *(Kind.COUNTRY, Kind.DATE, Kind.PUBLIC_LINK, Kind.NOBODYS_ADDRESS),
 }
-_DOUBTFUL = {Kind.LIKELY_PUBLIC_FIGURE, Kind.LIKELY_PRODUCT, Kind.PLACE, Kind.LIKELY_BIRTH_DATE}
+_DOUBTFUL = {
+    *(Kind.LIKELY_PUBLIC_FIGURE, Kind.LIKELY_PRODUCT, Kind.PLACE),
+    *(Kind.LIKELY_BIRTH_DATE, Kind.LIKELY_PERSONAL_NUMBER),
+}
 # What makes a text one about a private person.
 _PRIVATE_KINDS = {
     *(Kind.PRIVATE_PERSON, Kind.KNOWN_TO_THE_WRITER),
@@ -71,10 +74,9 @@ class Profile:
 CLASSIC = Profile("classic")
 PERSONAL = Profile(
     "personal",
-    dict.fromkeys(
-        ("PERSON", "LOCATION", "DATE_TIME", "URL", "IP_ADDRESS", "EMAIL_ADDRESS"), "personal"
-    )
-    | dict.fromkeys(("PERSONAL_ID", "USERNAME", "LICENSE_PLATE"), "mask"),
+    dict.fromkeys(("PERSON", "LOCATION", "DATE_TIME", "PERSONAL_ID"), "personal")
+    | dict.fromkeys(("URL", "IP_ADDRESS", "EMAIL_ADDRESS"), "personal")
+    | dict.fromkeys(("USERNAME", "LICENSE_PLATE"), "mask"),
     has_stable_history=True,
 )
 BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}

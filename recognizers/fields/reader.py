@@ -16,7 +16,7 @@ from recognizers.tables.headers import Topic, is_personal, topic_of_whole
 _SIGN = re.compile(
     r"[:=>\n-](?:(?<=[:=])(?![:/])[=>]?"  # key: value, key = value
     r"|(?<=[\w\"']>)(?=\s*[^\s<])"  # <key>value
-    r"|(?<=\s-)-[\w-]{2,40} (?=[^\s-])"  # --key value
+    r"|(?<=\s-)(?:-|(?=[A-Z][a-z]))[\w-]{2,40} (?=[^\s-])"  # --key value, -Key value
     r"|(?<=[a-z.]\n)(?=[A-Z]{0,3}-?\d[\d./-]{3}))"  # a column that was copied from a PDF
 )
 _LINE = re.compile(r"(?P<value>[A-Z]{0,3}-?\d[\w./ -]{3,30})(?:\n|\Z)")
@@ -31,7 +31,7 @@ _AFTER_A_KEY = re.compile(r"""["'*]{0,2} ?[:=>]""")
 _TAG = re.compile(r"<(?:\w+:)?(?P<name>[\w.-]+)(?: [^<>]*)?(?<!/)\Z")
 _QUOTED = re.compile(
     r"""[ \t]{0,24}(?P<list>\[\s*)?[uf]?(?P<quote>["'„“])"""
-    rf"""(?P<value>(?:(?!(?P=quote))[^\n“”]|'(?=\w)){{0,{_LONGEST_VALUE}}})["'“”]"""
+    rf"""(?P<value>(?:(?!(?P=quote))[^\n“”]|''?(?=\w)){{0,{_LONGEST_VALUE}}})["'“”]"""
 )
 _NEXT_IN_A_LIST = re.compile(rf"""\s*,\s*["'](?P<value>[^"'\n]{{1,{_LONGEST_VALUE}}})["']""")
 _ELEMENT = re.compile(
@@ -46,6 +46,7 @@ _WORDS = re.compile(  # `city=Bad Tölz&…`, `CN=Ole Brandt,OU=…`
     rf"(?P<value>[^\s&;,:\"'<>(){BARRIER}]+(?: [^\s&;,:\"'<>()={BARRIER}]+){{1,4}}(?=[&;,:]\w+[=:]|\n|\Z)"
     rf"|[^\s&;,\"'<>(){BARRIER}]+)(?P<in_code>[(,)](?!\w+=))?"
 )
+_NEXT_PAIR = re.compile(r"[ &][\w.-]+=")
 _NUMBER = re.compile(r" *(-?\d[\d.]*)")
 _PART = re.compile(r"[^;\s][^;]*(?<=\S)")
 _VCARD = {"N": Topic.PERSON, "FN": Topic.PERSON, "NICKNAME": Topic.PERSON, "ADR": Topic.STREET}
@@ -92,7 +93,7 @@ def _fields(text: str) -> Iterator[_Field]:
         if written not in topics:
             topics[written] = _known_end_of(written)
         key, topic = topics[written]
-        for start, end in _values_after(sign) if topic else ():
+        for start, end in _values_after(sign, key) if topic else ():
             assert topic is not None
             if key in _VCARD:
                 parts = _PART.finditer(text, start, end)
@@ -102,8 +103,8 @@ def _fields(text: str) -> Iterator[_Field]:
 
 
 def _key_before(sign: re.Match[str]) -> str:
-    if sign[0].startswith("--"):
-        return sign[0][2:-1]
+    if sign[0].startswith("-"):
+        return sign[0].strip("- ")
     before = sign.string[max(0, sign.start() - _LONGEST_KEY) : sign.start()]
     if sign[0] == "\n":
         line = before.rpartition("\n")[2]
@@ -114,7 +115,8 @@ def _key_before(sign: re.Match[str]) -> str:
     written = (key["quoted"] or key["bare"])[::-1] if key else ""
     # In a vCard, the value follows at once, and parts of a name or an address have semicolons.
     is_no_vcard = written in _VCARD and not _VCARD_VALUE.match(sign.string, sign.start())
-    return "" if is_no_vcard else written
+    is_a_type = written == "str" and key and key["bare"]  # and not the street
+    return "" if is_no_vcard or is_a_type else written
 
 
 def _known_end_of(written: str) -> tuple[str, Topic | None]:
@@ -134,7 +136,7 @@ def _known_end_of(written: str) -> tuple[str, Topic | None]:
     return written, Topic.PERSONAL if is_personal(written) else None
 
 
-def _values_after(sign: re.Match[str]) -> Iterator[tuple[int, int]]:
+def _values_after(sign: re.Match[str], key: str) -> Iterator[tuple[int, int]]:
     text, position = sign.string, sign.end()
     if sign[0] == ">":
         if element := _ELEMENT.match(text, position):
@@ -152,10 +154,12 @@ def _values_after(sign: re.Match[str]) -> Iterator[tuple[int, int]]:
         if number := _NUMBER.match(text, position):
             yield number.span(1)
     elif sign[0] == ":":
-        if (value := _REST_OF_LINE.match(text, position)) and not _CODE.fullmatch(value["value"]):
+        value = _REST_OF_LINE.match(text, position)
+        if value and (key in _VCARD or not _CODE.fullmatch(value["value"])):
             yield value.span("value")
     elif value := _WORDS.match(text, position + text.startswith(" ", position)):
         is_spaced = sign[0] in ("==", "=>") or text.startswith(" ", position)
         is_a_variable = (is_spaced or value["in_code"]) and not value["value"][0].isdigit()
-        if not is_a_variable and not _CODE.fullmatch(value["value"]):
+        is_in_a_log = _NEXT_PAIR.match(text, value.end()) and value["value"].isidentifier()
+        if not is_a_variable and (is_in_a_log or not _CODE.fullmatch(value["value"])):
             yield value.span("value")

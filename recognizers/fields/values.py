@@ -90,7 +90,9 @@ def _type_of_name(key: str, name: str, others: Sequence[Topic]) -> str | None:
     )
     could_be = all(word in NAMES or not (word in DICTIONARY or word in PRODUCTS) for word in words)
     is_listed = any(word in NAMES for word in words)
-    return PERSON if could_be and is_listed and (is_of_a_person or is_a_part or is_full) else None
+    is_full_and_rare = len(words) > 1 and not any(word in DICTIONARY for word in words)
+    is_sure = is_a_part or (is_of_a_person and is_full_and_rare)
+    return PERSON if could_be and (is_sure or (is_listed and (is_of_a_person or is_full))) else None
 
 
 def _type_of_value(key: str, topic: Topic, value: str, others: Sequence[Topic]) -> str | None:
@@ -114,7 +116,8 @@ def _type_of_value(key: str, topic: Topic, value: str, others: Sequence[Topic]) 
     is_short = len(words) <= _MOST_WORDS and (everyday < 2 or _WRITTEN_NAME.fullmatch(value))
     if topic is Topic.STREET and not NO_STREET.search(value) and value not in lists.COUNTRIES:
         is_numbered = len(words) > 1 and any(word[0].isdigit() for word in words)
-        return LOCATION if is_numbered or key == "ADR" or (is_short and not is_vague(key)) else None
+        is_sure = not is_vague(key) or Topic.HOUSE_NUMBER in others
+        return LOCATION if is_numbered or key == "ADR" or (is_short and is_sure) else None
     if topic is Topic.TOWN and is_short and is_in_an_address:
         return LOCATION
     return PERSON if topic is Topic.PERSON and is_short else None

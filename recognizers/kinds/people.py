@@ -68,7 +68,7 @@ _NAMED_THINGS = re.compile(
 # ... but only a famous one before these.
 _PERHAPS_NAMED_THINGS = re.compile(
     r"(?:sign|zeichen|test|score|scale|skala|criteria|infection|infektion|tumou?r|cell|zelle|fracture"
-    r"|method|verfahren|law|gesetz|principle|prinzip|effect|effekt|matrix|series|reihe|formula|formel"
+    r"|razor|forces|method|verfahren|law|gesetz|principle|prinzip|effect|effekt|matrix|series|reihe|formula|formel"
     r"|distribution|verteilung|transform|transformation|identity|constant|model|modell|diagram|cycle"
     r"|curve|kurve|index|filter|theory|theorie|prize|preis|award|medal|plan|doctrine|doktrin|act"
     r"|university|universitaet|institute?|stadium|stadion|museum|center|centre|airport)[sn]?"
@@ -76,7 +76,7 @@ _PERHAPS_NAMED_THINGS = re.compile(
 # "-Levin syndrome", "'s hereditary dystrophy", "'s t-test", "-Verfahren"
 _BEFORE_THE_THING = re.compile(
     r"(?:[-–][A-Z]\w+(?=[-– ]\w))*?(?P<possessive>['’]s?)?"
-    r"(?: [a-z]{3,}(?:al|ic|ary|ria|ous|ar)){0,2}?(?: [a-zA-Z](?=-))?"
+    r"(?: [a-z]{3,}(?:al|ic|ary|ria|ous|ar)){0,2}?(?: [a-zA-Z](?=-)| five)?"
     rf"[- ](?P<thing>(?i:{_NAMED_THINGS.pattern}|{_PERHAPS_NAMED_THINGS.pattern}))\b"
 )
 _NAMING = (["morbus"], ["des", "satz"], ["von", "satz"], ["von", "lemma"], ["la", "a"])
@@ -156,6 +156,7 @@ def is_a_name(value: str) -> bool:
         and words[-1].isalpha()
         and (words[-1] in COMMON_SURNAMES or words[-1] not in DICTIONARY)
         and " ".join(words) not in lists.FAMOUS
+        and value not in lists.FAMOUS
     )
 
 
@@ -201,6 +202,7 @@ def _kind(place: Surroundings) -> Kind:
     is_likely = (
         (_is_in(lists.LIKELY_FAMOUS, spellings) and _is_in_public(place, words))
         or (len(words) > 2 and f"{words[0]} {words[2]}" in lists.FAMOUS)  # with a middle name
+        or _is_in(lists.EPONYMS, spellings)
         or (_is_in(lists.COUNTRIES, spellings) and not is_a_common_name)
         or not _OFFICES.isdisjoint([place.previous, *words[:-1]])
         or _REGNAL_NUMBER.match(place.value + place.right)
@@ -257,6 +259,8 @@ def names_a_thing(place: Surroundings) -> bool:
     name = spellings[0]
     if name.startswith("morbus ") or _is_in(lists.EPONYMS, list(_longer_names(place))):
         return True
+    if _is_a_speciality([*name.split(), place.following]):
+        return True
     link = _BEFORE_THE_THING.match(place.right)
     is_possessive = bool(link and link["possessive"]) or place.value[-2:] in ("'s", "’s")
     following = plain_words(link["thing"]) if link else []
@@ -273,10 +277,21 @@ def names_a_thing(place: Surroundings) -> bool:
     if any(map(_PERHAPS_NAMED_THINGS.fullmatch, following[:1])):
         is_rare = _is_in(lists.PERHAPS_FAMOUS, spellings) and not is_anybodys
         is_title = place.follows_an_article and not is_possessive and " " not in name
-        return is_known or is_rare or (is_title and following[0] not in ("plan", "test"))
+        is_a_law = following[0] in ("law", "razor", "forces") and name not in COMMON_GIVEN_NAMES
+        return is_known or is_rare or is_a_law or (is_title and following[0] not in ("plan", "test"))
     is_drug = (_DRUG.fullmatch(name) or _DOSE.match(place.right)) and name not in NAMES
     is_alone = _is_in(lists.EPONYMS, spellings) and not is_anybodys
     return bool(is_drug) or (is_alone and not place.introduces_a_person)
+
+
+def _is_a_speciality(words: list[str]) -> bool:
+    """As "Wiener Schnitzel" is: a town's adjective, and a noun that is nobody's name."""
+    town = words[0].removesuffix("er")
+    is_of_a_town = town != words[0] and (town in lists.LARGE_TOWNS or town in lists.COUNTRIES)
+    is_a_thing = words[1] in DICTIONARY and words[1] not in lists.EVERYDAY_WORDS
+    is_a_street = words[1] in ("strasse", "str", "allee", "weg", "platz", "ring", "gasse")
+    is_a_name = words[1] in COMMON_SURNAMES or words[1] in COMMON_GIVEN_NAMES
+    return is_of_a_town and is_a_thing and not (is_a_street or is_a_name)
 
 
 def _is_ordinary(place: Surroundings, name: str, is_a_common_name: bool) -> bool:
@@ -307,7 +322,8 @@ def as_product(place: Surroundings) -> Kind | None:
     if name not in COMMON_GIVEN_NAMES:
         if is_technical:
             return Kind.PRODUCT
-        is_plausible = name not in COMMON_SURNAMES or _asks(place)
+        is_counted = place.previous in ("a", "an", "ein", "einen", "einem")
+        is_plausible = name not in COMMON_SURNAMES or is_counted or _asks(place)
         return Kind.LIKELY_PRODUCT if is_plausible and not is_dealt_with(place) else None
     if place.previous in _USING and (is_technical or place.previous != "auf"):
         return Kind.PRODUCT

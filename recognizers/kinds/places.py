@@ -9,6 +9,7 @@ from recognizers.lists import (
     COMMON_SURNAMES,
     COUNTRIES,
     DICTIONARY,
+    FAMOUS,
     LARGE_TOWNS,
     NAMES,
     TOWNS,
@@ -24,6 +25,7 @@ _STREET = re.compile(
 )
 _POSTCODE_BEFORE = re.compile(r"(?<![\w.,])(?:\d{5}|(?:A|CH)-\d{4}|(?!1\d|20)\d{4}) $")
 _TIME_ZONE = re.compile(r"(?:Europe|America|Asia|Africa|Australia)/$")
+_PART_OF_A_SITE = re.compile(r"(?:Halle|Werk|Tor|Gate|Hall|Terminal) (?:[A-Z]|\d\d?)\b")
 _THE_WRITER = word_set("ich wir mein meine meinem meiner unser unsere unserem I we my our")
 _LIVING = word_set("""
     wohne wohnen wohnt wohnte gewohnt lebe leben Wohnung Haus Zuhause daheim Heimat Heimatstadt
@@ -41,7 +43,7 @@ def kind_of_place(place: Surroundings) -> Kind:
         return Kind.PRIVATE_PERSON  # the model took a person for a place
     if value in COUNTRIES or value.removesuffix("s") in COUNTRIES:
         return Kind.COUNTRY
-    if _TIME_ZONE.search(place.left[-12:]):
+    if _TIME_ZONE.search(place.left[-12:]) or _PART_OF_A_SITE.match(value + place.right):
         return Kind.ORDINARY_WORD
     is_numbered = (
         any(map(str.isdigit, value))
@@ -58,7 +60,7 @@ def kind_of_place(place: Surroundings) -> Kind:
         return Kind.HOME
     if value not in LARGE_TOWNS and names_a_thing(place):
         return Kind.EPONYM
-    if value not in TOWNS and (product := as_product(place)):
+    if value not in LARGE_TOWNS and (product := as_product(place)):
         return product
     if _could_be_a_person(place):
         return Kind.PRIVATE_PERSON
@@ -82,4 +84,6 @@ def _could_be_a_person(place: Surroundings) -> bool:
 
 def _is_known(value: str) -> bool:
     is_landmark = _STREET.search(value) or (value.rpartition(" ")[2] in DICTIONARY and " " in value)
-    return value in TOWNS or value in COUNTRIES or bool(is_landmark)
+    parts = value.split(", ")
+    is_listed = all(part in TOWNS or part in COUNTRIES for part in parts)
+    return is_listed or bool(is_landmark) or value in FAMOUS  # airports bear famous names

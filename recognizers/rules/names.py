@@ -22,6 +22,7 @@ _SCORE = 0.95  # the floor for names can be 0.9
 _LABELLED = Reason(_SCORE, "by its column's header")
 _SALUTED = Reason(_SCORE, "after a salutation")
 _WITH_A_PARTICLE = Reason(_SCORE, "as a given name, a particle and a surname")
+_INTRODUCED = Reason(_SCORE, "after words that introduce a person")
 _A_PARTY = Reason(_SCORE, "as a party to a lawsuit")
 _IN_A_FILE_NAME = Reason(_SCORE, "in a file's name")
 
@@ -44,6 +45,11 @@ _OFFICE = re.compile(
 )
 _NO_NAMES = word_set("Sie Ihr Ihre Ihren Ihnen Dr Prof und oder Herr Frau Mr Mrs Ms Word Excel")
 
+_AFTER_A_WORD = re.compile(r" (?<=[a-zß,] )([A-ZÄÖÜ][a-zäöüß]{1,24}(?:-[^\W\d_]{2,24})?)\b")
+_INTRODUCTION = re.compile(
+    r"(?i:(?:my|our|[ms]ein\w{0,2}|unser\w{0,2}) (?:\w+ )?\w+,?|hie(?:ß|ss)(?: ich)?|hei(?:ß|ss)e"
+    r"|nennen (?:ihn|sie|mich)|name is|name ist)$"
+)
 _VERSUS = re.compile(r" \./\. ([A-ZÄÖÜ][a-zäöüß]{2,30})\b")
 _EXTENSION = re.compile(
     r"\.(?i:pdf|docx?|xlsx?|pptx?|od[ts]|rtf|eml|msg|jpe?g|png|tiff?|heic|vcf|txt|zip)\b"
@@ -69,6 +75,7 @@ class Names(Recognizer):
             (_IN_A_FILE_NAME, _in_file_names),
             (_WITH_A_PARTICLE, _with_particles),
             (_A_PARTY, _parties),
+            (_INTRODUCED, _introduced),
         ):
             yield from (Span(PERSON, *place, self, _SCORE, reason) for place in find(block.text))
         is_of_people = any(cell.masked_as == PERSON for cell in block.cells)
@@ -85,9 +92,11 @@ def _saluted(text: str) -> Iterator[tuple[int, int]]:
             continue
         is_listed = word in lists.COMMON_SURNAMES and not match["particle"]
         if not word[0].isupper():
-            counts = is_listed and word not in lists.EVERYDAY_WORDS
+            is_a_verb = match["salutation"] != "herrn" and word in lists.EVERYDAY_WORDS
+            counts = is_listed and not is_a_verb
         elif match["salutation"] == "Fr." or Surroundings(text, *match.span()).follows_an_article:
-            counts = is_listed  # "Fr." is also Friday, and "eine Frau vom Amt" is nobody
+            # "Fr." is also Friday, and "eine Frau vom Amt" is nobody.
+            counts = is_listed or not (match["particle"] or word in lists.DICTIONARY)
         else:
             counts = is_listed or not _OFFICE.fullmatch(plain(word))
         if counts:
@@ -104,6 +113,17 @@ def _with_particles(text: str) -> Iterator[tuple[int, int]]:
         is_a_thing = match["rare"] and match["word"] in lists.DICTIONARY
         if given and is_given and match["word"] in lists.NAMES and not is_a_thing:
             yield given.start(), match.end()
+
+
+def _introduced(text: str) -> Iterator[tuple[int, int]]:
+    """As in "my coworker Ji-ho" and "früher hieß ich Amstutz"."""
+    for word in _AFTER_A_WORD.finditer(text):
+        if word[1] in lists.DICTIONARY or word[1] in lists.PRODUCTS or word[1] not in lists.NAMES:
+            continue
+        cue = _INTRODUCTION.search(text, max(0, word.start() - 40), word.start())
+        is_a_role = cue and cue[0].lower().startswith(("my", "our", "mein", "sein", "unser"))
+        if cue and (not is_a_role or Surroundings(text, *word.span(1)).introduces_a_person):
+            yield word.span(1)
 
 
 def _parties(text: str) -> Iterator[tuple[int, int]]:

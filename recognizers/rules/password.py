@@ -56,6 +56,13 @@ _LOGIN = (  # "login jroth / ", "Zugangsdaten: jroth/"
     r"[\w.@\\-]{2,64}(?: / |/|:)"
 )
 
+_NEAR_A_LOGIN = rf"(?:{_WORDS}|\b(?:{_LOGIN_WORDS}|(?i:pwd?)\b))[^\n]{{1,100}}?(?<=[\s\"'`(])"
+# Both cases, a digit and a sign: hardly anything but a password has them all.
+_STRONG = (
+    r"(?=\S{0,30}[a-z])(?=\S{0,30}[A-Z])(?=\S{0,30}\d)(?=[\w-]{1,30}[!#$%&*?+@])"
+    r"(?P<value>[\w!#$%&*?+@-]{8,32}+)(?![/=:(]|\.\w)"
+)
+
 _USER_COLON = r"""[ =]?["']?[^\s:"']{1,64}:"""
 # Programs, and the option after which each takes a password.
 _COMMANDS = {
@@ -70,6 +77,7 @@ _COMMANDS = {
     r"https?(?= )": f"(?:-a|--auth){_USER_COLON}",
     r"smbclient": r"-U ?[^\s%]{1,64}%",
     r"openssl": "-pass(?:in|out)? pass:",
+    r"ConvertTo-SecureString": r"(?:-String )?(?=[\"'])",
     r"keytool": "-(?:store|key)pass ",
 }
 _OTHER_ARGUMENTS = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"  # a backslash continues the line
@@ -80,6 +88,7 @@ _SHELL_WORD = (
     r"""(["'])?(?P<value>(?(1)[^\n]{3,128}?(?=\1)"""
     r"""|(?!-)(?>(?:[^\s"'`;|,.]|[,.](?=\S)){3,128})))"""
 )
+_AUTH = r"""\bauth(?: ?= ?|: )["'][\w.@-]{2,64}:"""
 _SQL = r"(?i:identified (?:with \w{1,30} )?by) "
 
 _URL_USER = r"://[^\s:/@]{0,64}(?:@[\w.-]{1,64})?:"  # the user may be an e-mail address
@@ -103,6 +112,7 @@ _CODE = re.compile(
     r"[\w.]+[(\[][^!#]*"  # a call or subscript
     r"|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+\)*"  # an attribute
     r"|[A-Za-z]*(?:_[A-Za-z]+)+\)*|[a-z]+(?:[A-Z][a-z]+)+"  # snake_case, camelCase
+    r"|(?:Convert\w+|Get|Read|New)-[A-Z][A-Za-z]+"  # PowerShell
     r"|[A-Za-z]+[):\]}]+"  # the last argument
     r"|(?i:str|string|bytes|text|int|bool|any|optional|required|varchar|secretstr|yes)"
 )
@@ -149,8 +159,9 @@ def _has_letters_too(value: str) -> bool:
 
 _IN_A_LABEL = rf"{_WORDS}|(?i:(?<=[_e-])pass|pass:|pwd?\b)"
 _IN_A_LOGIN = r"(?i:(?<=lo)g[ ._-]{0,3}in|(?<=\bc)red[se]|(?<=zu)gang|(?<=anmel)dedaten)"
-_IN_AN_OPTION = r"(?<=\s)-[-a-zPU]"
+_IN_AN_OPTION = r"(?<=\s)-[-a-zPU]|-SecureS"
 _IN_A_HASH = r"\$\S{19}|\{S?[SM][HD]"
+_IN_AUTH = r"(?<=aut)h(?: ?=|:)"
 _IN_SQL = r"(?i:fied [bw])"
 _LABEL_CLUE = at_one_of("pPkK\N{KELVIN SIGN}", _IN_A_LABEL)
 
@@ -163,8 +174,9 @@ class Password(Rule):
     NAME = "PasswordRecognizer"
     ENTITY = "PASSWORD"
     CLUE = at_one_of(
-        "pPkK\N{KELVIN SIGN}gGfFrRdD:${-",
-        f"{_IN_A_LABEL}|{_IN_A_LOGIN}|{_IN_SQL}|{_IN_AN_OPTION}|{_IN_A_HASH}|{_URL_USER}",
+        "pPkK\N{KELVIN SIGN}gGfFrRdDh:${-",
+        f"{_IN_A_LABEL}|{_IN_A_LOGIN}|{_IN_SQL}|{_IN_AUTH}|{_IN_AN_OPTION}|{_IN_A_HASH}"
+        f"|{_URL_USER}",
     )
     REACH = LONGEST_LINK + _LONGEST + 32
     FORMS = (
@@ -189,7 +201,9 @@ class Password(Rule):
             _has_letters_too,
         ),
         Form("after a login", _LOGIN + _WITH_A_DIGIT, USUAL, _has_letters_too),
-        Form("command", rf"\b(?:{_COMMAND}){_SHELL_WORD}", USUAL, _is_a_value, clue=r"\s-[-a-zPU]"),
+        Form("strong, near a login", _NEAR_A_LOGIN + _STRONG, USUAL, _is_no_term),
+        Form("command", rf"\b(?:{_COMMAND}){_SHELL_WORD}", USUAL, _is_a_value, clue=_IN_AN_OPTION),
+        Form("user and password", _AUTH + _BARE, USUAL, _is_no_term, clue=_IN_AUTH),
         Form("SQL", _SQL + _QUOTED, USUAL, _is_a_value, clue=at_one_of("fF", _IN_SQL)),
         Form("connection string", _CONNECTION_STRING.pattern, USUAL, _is_a_value),
     )

@@ -8,22 +8,42 @@ Specimens: Personalnummer 00482913, member ID WQX448120973, FIN WVWZZZ3CZLE04587
 import re
 
 from recognizers.boundaries import END, NUMBER_END, START, WORD_START
-from recognizers.labels import ANSWER, label_pattern
+from recognizers.labels import ANSWER, label_pattern, spellings
 from recognizers.rule import USUAL, Form, Rule
-from recognizers.tables.headers import PERSONAL_NUMBERS
+from recognizers.spans import Kind
+from recognizers.tables.headers import NUMBERED_ROLES, PERSONAL_NUMBERS
 
 _LABEL = WORD_START + label_pattern(*PERSONAL_NUMBERS, ending="( (#|id|code))?[ns]?")
 # Between label and value: `": "`, " lautet ", " der Polizei: ", " est le "
 _LINK = (
     r"\.?(?: (?:de[rs]|vom?|von|bei|of|for) [^\s\d]{1,20}(?: [^\s\d]{1,20})?)?"
-    r"(?: (?:ist|is|lautet|war|was|est le|to))?[ \t:=#*\"'`(>]{1,6}"
+    r"(?:'s| (?:ist|is|lautet|war|was|est le|to))?[ \t:=#*\"'`(>]{1,6}"
 )
+_AS_A_PAIR = r"""["'], ?["']value["']: ?["']"""  # {"system": "nhs-number", "value": "…"}
+_OF_THINGS = spellings(
+    "Bestell|Auftrag|Rechnung|Artikel|Ticket|Serien|Version|Charge|Beleg|Los|Teile?|Material|Raum",
+    "Zimmer|Haus|Seiten|Zeilen|Projekt|Produkt|Angebot|Liefer|Sendung|Paket|Flug|Zug|Inventar|Typ",
+    "Modell|Fehler|Vorgang|Zeichnung|Maschinen|Anlagen|Geräte|Lager|Kosten|Register|Dokument|Norm",
+    "order|invoice|article|item|ticket|serial|version|part|line|batch|lot|room|flight|train|PO|SKU",
+    "issue|build|request|trace|span|job|run|commit|process|task|event|error|model|product|project",
+    "quote|tracking|shipment|parcel|asset|incident|change|page|port|correlation|transaction|message",
+    "prime|random|whole|large|the|a|this|that|any|company|charity|container|test|bug|app|build",
+)
+_NUMBER_WORD = r"(?i:nummer|-?nr|[ _-](?:number|no|id)|-ID)"
+_ANY_NUMBER = (
+    rf"(?=[^\W\d])(?:\b(?!{_OF_THINGS}\w{{0,8}}?{_NUMBER_WORD})[^\W\d_]{{2,30}}?{_NUMBER_WORD}"
+    r"|\b(?i:(?:ausweis|\w{0,20}karte|card|pass|permit|licen[cs]e) \w{2,5}(?: die| the)? (?:nummer|number))"
+    r"|\b(?i:your|my|his|her|meine?|ihre?|seine?) [A-Z]{2,6})\b"
+)
+_ROLE = WORD_START + spellings(NUMBERED_ROLES)
+_OWN_ID = r"""(?:["']: ?\{\s{0,16}["']| )(?:id|nr|no|number)["']?[:=] ?["']?| #?"""  # or nested
 _GROUP = r"[A-Za-z]{0,4}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
 # After a space, only what looks like more of the number: not a year, and not a word.
 _NEXT_GROUP = rf"[./-](?:{_GROUP})| (?!(?:19|20)\d\d\b|\d\d?\.\d)(?:\d{{1,10}}+|[A-Z](?![\w']))"
 _VALUE = (
     rf"(?P<value>(?:[A-Za-z]{{1,4}}[/-](?=\d)|)(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}){NUMBER_END}"
 )
+_NO_AMOUNT = rf"{NUMBER_END}(?! ?(?:€|EUR|Euro|USD|CHF|%))"
 _DATE = re.compile(r"\d\d?([./])\d\d?\1(?:19|20)?\d\d|\d{4}-\d\d-\d\d|(?:19|20)\d\d")
 
 
@@ -46,10 +66,24 @@ class PersonalId(Rule):
     FORMS = (
         Form(
             "labelled",
-            rf"(?=[^\W\d]){_LABEL}(?:{_LINK}|{ANSWER}){_VALUE}",
+            rf"(?=[^\W\d]){_LABEL}(?:{_LINK}|{ANSWER}|{_AS_A_PAIR}){_VALUE}",
             USUAL,
             _is_a_number,
             clue=r"\d(?<!\d\d)(?!(?<=\s[12])[09]\d\d(?![\w./ -]?[\dA-Z]|[./-]?\w))",  # no year
+        ),
+        Form(
+            "after a role",
+            rf"(?=[^\W\d]){_ROLE}(?:{_OWN_ID})(?P<value>(?:[A-Z]{{1,3}}[/-]?)?\d{{5,12}}){_NO_AMOUNT}",
+            USUAL,
+            lambda value: not value.endswith("00"),
+            clue=r"\d{5}",
+        ),
+        Form(
+            "any other label",
+            rf"{_ANY_NUMBER}(?:{_LINK}|{ANSWER})(?=[\w ./-]{{5}}){_VALUE}{_NO_AMOUNT}",
+            USUAL,
+            lambda value: _is_a_number(value) and sum(map(str.isalnum, value)) >= 6,
+            kind=Kind.LIKELY_PERSONAL_NUMBER,
         ),
         Form(
             "file reference",  # without spaces: a court's, which has them, is often a citation

@@ -145,6 +145,12 @@ class PhoneNumber(WordRule):
             rf"{_START}{_NORTH_AMERICAN}(?: ?(?:x|ext\.?) ?\d{{1,5}})?{END}(?![.-]\d)",
             USUAL,
         ),
+        Form(
+            "North American, spaced",
+            rf"{_START}(?<!\d )[2-9]\d\d \d{{3}} \d{{4}}{_END}(?! \d)",
+            USUAL,
+            _is_valid_somewhere,
+        ),
         Form("valid", rf"{_START}(?<!\d ){_NUMBER}", PLAUSIBLE, _is_valid_somewhere),
         Form("bare", rf"{_START}(?<!\d ){_NUMBER}", BARE, _is_one_number, may_overshoot=True),
     )
@@ -169,6 +175,7 @@ class PhoneNumber(WordRule):
     CONTEXT = (
         *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
         *("my number", "his number", "her number", "reach me", "text me", "hotline", "landline"),
+        *("callback", "contact no", "contact number"),
         *("telefon", "telefonisch", "telefax", "fon", "mobil", "handy", "natel", "festnetz"),
         *("durchwahl", "ruf", "rufe", "anrufen", "angerufen", "rückruf", "zurückrufen"),
         *("erreichbar", "erreichen", "erreicht", "erreichst", "meine nummer", "seine nummer"),

@@ -8,7 +8,8 @@ Specimens: Lindenstraße 12a, 50674 Köln; Flat 4, 221 Baker Street, London NW1 
 
 import re
 
-from recognizers.boundaries import END, START
+from recognizers import number_words
+from recognizers.boundaries import BARRIER, END, START
 from recognizers.lists import DICTIONARY, LARGE_TOWNS, TOWNS
 from recognizers.rule import Form
 from recognizers.spans import LOCATION, Kind
@@ -20,7 +21,7 @@ PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
 _CAPITAL, _SMALL = "[A-ZÀ-ÖØ-ÞĆČŁŚŠŹŻŽ]", "[a-zß-öø-ÿąćčęłńřśšźżž]"
 _WORD = rf"{_CAPITAL}{_SMALL}{{1,24}}"
 _ANY_CASE_WORD = r"[^\W\d_]{2,25}"
-_NEXT_PART = r"(?:,[ \n]{0,9}| ?\n {0,9}| [-–·•|] | )"  # between the parts of an address
+_NEXT_PART = rf"(?:,[ \n]{{0,9}}| ?\n {{0,9}}| [-–·•|{BARRIER}] | )"  # between the parts of an address
 
 # Streets in German and Dutch.
 _JOINED = rf"(?:(?:{_WORD}\.?|von|[A-Z]\.)-){{0,4}}"  # "Dr.-Carl-von-"
@@ -44,6 +45,7 @@ _NUMBER = (
     r"[1-9]\d{0,3}(?: ?[a-hA-H](?![\w.])|[a-hA-H])?"  # 12a
     rf"(?: ?[-/] ?\d{{1,3}}[a-h]?){{0,2}}{END}{_NO_QUANTITY}"  # 3-5, 7/2/14
 )
+_SPOKEN_NUMBER = rf"(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
 _NUMBERED_FLAT = r"(?:Top|Tür|Stiege|Stg|Wohnung|Whg|WE|App?t?|Haus|Block|Etage|m|lok|int)\.?"
 _FLOOR = r"\d\d?\. ?(?:OG|Stock|Etage|Obergeschoss)|EG|DG|Erdgeschoss|Dachgeschoss|Hochparterre"
 _FLAT = (
@@ -86,10 +88,10 @@ _FRENCH_STREET = rf"(?: ?(?:bis|ter))?,? (?:(?:{_FRENCH_KINDS})\.?|Rue|(?:Avenue
 _MAIN_ENGLISH_KINDS = "Street|Road|Avenue|Lane|Drive|Close|Crescent|Terrace"
 _ENGLISH_KINDS = (
     rf"(?:{_MAIN_ENGLISH_KINDS}|{_MAIN_ENGLISH_KINDS.upper()}|Boulevard|Court|Place|Way|Square"
-    r"|Parkway|Highway|Circle|Gardens|Grove|Mews|St|Rd|Ave|Blvd|Ln|Dr|Ct|Pkwy|Hwy|RD|AVE|BLVD)\b"
+    r"|Parkway|Highway|Circle|Gardens|Grove|Mews|Parade|Trail|Pde|Cres|St|Rd|Ave|Blvd|Ln|Dr|Ct|Pkwy|Hwy|RD|AVE|BLVD)\b"
 )
 _ENGLISH_WORD = r"(?:[A-Z][A-Za-z'’]{1,24}|\d{1,3}(?:st|nd|rd|th)|[NSEW]\.?|St\.)"
-_ENGLISH_NUMBER = r"(?<!\d[.,:/-])[1-9]\d{0,4}"
+_ENGLISH_NUMBER = r"(?<!\d[.,:/-])(?:[1-9]\d?/)?[1-9]\d{0,4}"
 _ENGLISH_STREET = rf"[A-Za-z]?,? (?:{_ENGLISH_WORD} ){{1,3}}{_ENGLISH_KINDS}"  # after the number
 _LOWER_CASE_STREET = (
     rf"[a-z]? (?!lane )(?:[a-z]{{3,16}}+ ){{1,2}}(?:{_MAIN_ENGLISH_KINDS.lower()}|st|rd|ave)\b"
@@ -104,8 +106,12 @@ _CITY = rf"{_ENGLISH_WORD}(?:(?:[ -](?:upon|on)[ -]|[ -]){_ENGLISH_WORD}){{0,2}}
 _UNIT_BEFORE = rf"(?:(?:{_UNIT}){_NEXT_PART}(?:{_CITY} (?:House|Court|Building){_NEXT_PART})?)?"
 _UNIT_AFTER = rf"(?: [NS][EW]\b)?(?:\.?{_NEXT_PART}(?:{_UNIT}))?"
 _ZIP = rf"(?:[A-Z]{{2}}|{_WORD}),? \d{{5}}(?:-\d{{4}})?"  # after the state
+_AUSTRALIAN = r"(?:NSW|VIC|QLD|TAS|ACT|[SW]A|NT) \d{4}"
+_CANADIAN = r"[A-Z]{2} {1,2}[A-Z]\d[A-Z] ?\d[A-Z]\d"
 _UK_PLACE = rf"(?:{_CITY}{_NEXT_PART}){{0,2}}{_UK_POSTCODE}{END}"
-_ENGLISH_PLACE = rf"\.?{_NEXT_PART}(?:{_CITY},? {_ZIP}{END}|{_UK_PLACE})"
+_ENGLISH_PLACE = (
+    rf"\.?{_NEXT_PART}(?:{_CITY},? (?:{_ZIP}|{_AUSTRALIAN}|{_CANADIAN}){END}|{_UK_PLACE})"
+)
 _ENGLISH_START = rf"{START}{_UNIT_BEFORE}{_ENGLISH_NUMBER}"
 _POSTCODE_IN_ENGLISH = (
     r"\d(?<= .)(?:(?ui:[a-z]{2}\b(?<=\d ...)|(?<=\d[a-z] .)[a-z]{2}\b)"  # "9 5QT", "1A 1AA"
@@ -197,6 +203,14 @@ class StreetAddress(WordRule):
             clue=_BEFORE_A_TOWN,
         ),
         Form(
+            "line above a postcode",
+            rf"(?<![^\n]){_NO_REFERENCE}{_CAPITAL}[^\d\n,:;]{{2,40}} {_HOUSE}"
+            rf" ?\n{_POSTCODE} {_TOWN}",
+            ADDRESS,
+            _ends_in_a_postcode_and_town,
+            clue=_BEFORE_A_TOWN,
+        ),
+        Form(
             "way in one case",
             rf"{_street_in_one_case(_WAYS)}{_HOUSE}{_ANY_CASE_PLACE}",
             ADDRESS,
@@ -210,10 +224,10 @@ class StreetAddress(WordRule):
             clue=_WAY_CLUE,
         ),
         Form(
-            "after a preposition",
-            rf"\b(?:[Ii]m|[Aa]m) (?P<value>{_street(_PATHS)}{_HOUSE})",
+            "a way with a name",  # not "Radweg 3"
+            rf"{_street(_PATHS)}{_HOUSE}",
             ADDRESS,
-            lambda value: value.split()[0] not in DICTIONARY,
+            lambda value: re.split(r" ?\d", value)[0] not in DICTIONARY,
             clue=_PATH_CLUE,
         ),
         Form(
@@ -277,6 +291,21 @@ class StreetAddress(WordRule):
         ),
     )
     WORD_FORMS = (
+        WordForm(
+            "named for something",
+            rf"\b(?:Stra(?:ß|ss)e|Allee|Platz) de[rs] (?:\d\d?\. )?{_WORD}{_HOUSE}(?:{_PLACE})?",
+            ADDRESS,
+            stems=("straße de", "strasse de", "allee de", "platz de"),
+        ),
+        WordForm(
+            "number in words",
+            rf"{START}[^\W\d_]{{3,24}}(?:stra(?:ß|ss)e|gasse|allee|weg) {_SPOKEN_NUMBER}",
+            ADDRESS,
+            lambda value: value.split()[0] not in DICTIONARY or "weg " not in value,
+            clue=rf"\w+ {_SPOKEN_NUMBER}",
+            stems=("straße ", "strasse ", "gasse ", "allee ", "weg "),
+            lead=24,
+        ),
         WordForm(
             "kind first",
             rf"\b(?:{_LEADING_KINDS}){_NAME_AND_HOUSE}(?:{_PLACE})?",

@@ -22,7 +22,7 @@ _SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|servi
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _AFTER_A_LABEL = (
     r"(?:(?:[Uu]ser ?|[Nn]utzer|[Ll]ogin|[Aa]nmelde|[Nn]ick)[Nn]ame|[Ll]ogin|[Kk]ennung"
-    r"|(?:logged|signed) in as|angemeldet als) "
+    r"|(?:[Ll]og(?:ged)?|[Ss]ign(?:ed)?) ?in as|angemeldet als) "
 )
 _COMMANDS = "curl|wget|mysql\\w*|psql|mongo\\w*|login|sudo|htpasswd"
 
@@ -146,6 +146,12 @@ class Username(Rule):
             USUAL,
             lambda value: is_no_code(value) and not value.istitle() and not value.isupper(),
             clue="name |Name |ogin |ennung |in as |et als ",
+        ),
+        Form(
+            "before a label",
+            rf"als {_QUOTED_HANDLE}(?=\W? (?:angemeldet|eingeloggt|registriert))",
+            USUAL,
+            lambda value: is_no_code(value) and not value.istitle(),
         ),
         Form(
             "after the word user",

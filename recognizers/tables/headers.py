@@ -34,6 +34,11 @@ _ROLES = (
     "|candidate|tenant|(account |card )?holder|owner|manager|assignee|student|author|contact"
     "|Notfallkontakt|cust|emp|guest|passenger|spouse|beneficiary)"
 )
+# A number right after one of these words, or under it, is that person's.
+NUMBERED_ROLES = (
+    "Mitarbeiter(in)?|Kunde|Kundin|Patient(in)?|Mitglied|Debitor|Mandant|Mieter|Arbeitnehmer"
+    "|employee|customer|patient|member|student|subscriber|applicant|user"
+)
 _WHOSE = f"(({_ROLES}[ns]?|billing|shipping|delivery|home|mailing|Liefer|Rechnungs|Privat|Wohn) )?"
 # The first words of `cust_last_name` or `MailingCity`.
 _ANY = r"(?-i:[A-Z]{0,30}+[^\W_A-Z]{0,30}+([./_-]{1,2}|(?<=[a-z])(?=[A-Z]))){0,3}"
@@ -43,11 +48,14 @@ PERSONAL_NUMBERS = (
     "|Policen|Versicherung(sschein)?|Matrikel|Sch(ü|ue)ler|Buchung|Reservierung|Schaden|Vertrag"
     "|Beitrag|Arzt|Mieter|Mandanten|Bewerber|Nutzer|Benutzer|Teilnehmer|Kindergeld|Fahrgestell"
     f"|Vielflieger|Fahrzeug Ident(ifikation|ifizierung)?|Renten"
-    f"|Z(ä|ae)hler|Depot|Vertragskonto|Arbeitnehmer|Kundenkonto)s? {_NUMBER}",
+    f"|Z(ä|ae)hler|Depot|Vertragskonto|Arbeitnehmer|Kundenkonto|Debitoren|Ausweis|Fahrer|Studenten|Abo"
+    f"|Dienstausweis|Aufnahme|Antrag)s? {_NUMBER}",
     "(employee|emp|staff|personnel|payroll|badge|customer|cust|patient|member(ship)?|policy|student"
     "|subscriber|booking|reservation|claim|loyalty|frequent flyer|medical record|insurance|user"
-    f"|national( insurance)?|applicant|tax(payer)?|identity( card)?|permit|NI) {_NUMBER}",
+    f"|national( insurance)?|applicant|tax(payer)?|identity( card)?|permit|NI|NHS|passport"
+    f"|driv(er('?s)?|ing) licen[cs]e|worker|hospital|chart|case|visa|resident|tenant) {_NUMBER}",
     "(booking|confirmation|reservation)( (code|ref(erence)?))?|Buchungs(code|referenz)",
+    "Debitor|loyalty|badge|(?-i:AOK|TK|DAK|Barmer|IKK|KVNR|NPI|GMC|UTR|SIN|NRIC)",
     "record locator|Police|Polizze|Versicherungsschein|Medica(re|id)|sort code|(?-i:PPSN?|TFN)",
     "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL",
     "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR)|IMEI|Aadhaar",
@@ -95,7 +103,7 @@ _WHOLE_HEADERS = {
         "(place|city) of birth|birth place",
     ),
     Topic.POSTCODE: _words(
-        f"({_WHOSE}|{_ANY})(PLZ|Postleitzahl|(zip|post(al)?|pst) (code|cd))|{_WHOSE}zip"
+        f"({_WHOSE}|{_ANY})(PLZ|Postleitzahl|eircode|(zip|post(al)?|pst) (code|cd))|{_WHOSE}zip"
     ),
 }
 _NUMBERED = (Topic.STREET, Topic.HOUSE_NUMBER, Topic.PERSONAL_ID)
@@ -129,6 +137,10 @@ ABOUT_THINGS = _words(
     "(Artikel|Produkt|Waren|Lager|Datei)*|*preis|Bestand|SKU|EAN|GTIN|ISIN|Hersteller|Einheit",
     "product|item|price|stock|brand|unit|file|size|version|type|default|description|Beschreibung",
     "Menge|Wert|quantity|qty|value|ready|namespace",
+)
+NAMES_THINGS = _words(
+    "Artikel|Produkt|Ware|Modell|Marke|Hersteller|Fahrzeug|Schiff|Titel|Gericht|*bezeichnung",
+    "product|item|model|brand|make|manufacturer|vehicle|vessel|ship|title|dish|tool|library",
 )
 ABOUT_REGIONS = _words(
     "(Einwohner|Bev(ö|oe)lkerung)*|*fl(ä|ae)che|AGS|ARS|NUTS|*schl(ü|ue)ssel|population|area|GDP|BIP"
@@ -173,8 +185,6 @@ def topic_of_whole(header: str) -> Topic | None:
     name = without_remarks(header[:_LONGEST])
     if LABEL.fullmatch(name):
         return Topic.ID
-    if header == "str":  # the type, not the street
-        return None
     for topic, pattern in _WHOLE_HEADERS.items():
         if pattern.fullmatch(name) and (topic in _NUMBERED or not _ENDS_IN_NUMBER.search(name)):
             return topic
