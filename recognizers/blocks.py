@@ -13,6 +13,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 from zlib import crc32
 
+from recognizers.clues import Index
 from recognizers.fields.reader import read_fields
 from recognizers.labels import ContextRules
 from recognizers.spans import Span
@@ -64,6 +65,10 @@ class Block:
             self._shared[compute] = compute(self)
         result: T = self._shared[compute]
         return result
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.text)
 
     @cached_property
     def _fields(self) -> list[Cell]:

@@ -69,9 +69,12 @@ _QUERY = re.compile(
     r"""(?<=[^\s"'`>])(?![^\s"'`<])"""
 )
 _KEY_AND_VALUE = re.compile(r"([^?&=]++)=([^&]*+)")
-_SECRET_KEY = re.compile(r"pass|pw|kennwort|secret|token|key|sig|auth|sess|sid", re.IGNORECASE)
+_SECRET_KEY = re.compile(
+    r"pass|pw|kennwort|secret|token|key|sig|auth|sess|sid|cookie", re.IGNORECASE
+)
 _ONE_WORD = re.compile(
     r".*?(?:://|%3A%2F|www\.)"  # a link
+    r"|.*?(?=[a-z]{0,9}\d[a-z\d]{0,9}[a-z]\d)[a-z\d]{12}"  # a token
     r"|[^+@%]*+\+[^+@%]*+(?:@|%40)[^+]*+$",  # jana+news@example.de
     re.IGNORECASE,
 )
@@ -105,7 +108,9 @@ def _query_values(text: str) -> _Stretches:
     for query in _QUERY.finditer(text):
         if query["path"]:
             yield query.span("path")
-        parameters = _KEY_AND_VALUE.finditer(text, max(query.end("path"), query.start()), query.end())
+        parameters = _KEY_AND_VALUE.finditer(
+            text, max(query.end("path"), query.start()), query.end()
+        )
         for parameter in parameters:
             if not _SECRET_KEY.search(parameter[1]) and not _ONE_WORD.match(parameter[2]):
                 yield parameter.span(2)

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from recognizers.base import Recognizer
 from recognizers.blocks import Block
-from recognizers.clues import around
+from recognizers.clues import Index, Stems, around
 from recognizers.document import Document
 from recognizers.labels import Labels
 from recognizers.spans import Reason, Span
@@ -46,6 +46,10 @@ class Form:
         return re.compile(self.clue)
 
     @cached_property
+    def _group(self) -> str | int:
+        return "value" if "value" in self.compiled.groupindex else 0
+
+    @cached_property
     def reason(self) -> Reason:
         reason = Reason.of_pattern(self.name, self.regex, self.score, self.compiled.flags)
         return reason._replace(validated=True) if self.check else reason
@@ -53,9 +57,8 @@ class Form:
     def spans(self, text: str, position: int, limit: int) -> Iterator[tuple[int, int]]:
         if self.clue and not self._compiled_clue.search(text, position, limit):
             return
-        group = "value" if "value" in self.compiled.groupindex else 0
         while match := self.compiled.search(text, position, limit):
-            start, value = match.start(group), self._accepted(match[group])
+            start, value = match.start(self._group), self._accepted(match[self._group])
             if value:
                 yield start, start + len(value)
             position = start + max(1, len(value))
@@ -74,6 +77,7 @@ class Rule(Recognizer):
     ENTITY: ClassVar[str]
     KIND: ClassVar[str] = ""  # if all its values are of one
     CLUE: ClassVar[str]  # a quick regex that matches in or beside every value
+    STEMS: ClassVar[Stems] = ()  # if given, the clue is tried only where one of them starts
     REACH: ClassVar[int] = 48  # how far a value and its label extend from there, whole words aside
     ANY_LENGTH: ClassVar[bool] = False  # its values may outgrow a block, so it reads whole texts
     FORMS: ClassVar[Sequence[Form]]  # best first
@@ -90,7 +94,7 @@ class Rule(Recognizer):
 
     def find(self, block: Block) -> Iterator[Span]:
         if not self.ANY_LENGTH:
-            yield from (self._boosted(span, block) for span in self._matches(block.text))
+            yield from (self._boosted(span, block) for span in self._matches(block.index))
         if form := self.IN_A_COLUMN:
             for cell in block.cells_masked_as(self.ENTITY):
                 if next(form.spans(block.full_text, *cell), None) == cell:
@@ -99,13 +103,13 @@ class Rule(Recognizer):
     def search(self, document: Document, budget: RegexBudget) -> list[Span]:
         if not self.ANY_LENGTH:
             return []
-        return sorted(self._matches(document.text), key=attrgetter("start"))
+        return sorted(self._matches(Index(document.text)), key=attrgetter("start"))
 
-    def _matches(self, text: str) -> Iterator[Span]:
-        for stretch in self._stretches(text):
+    def _matches(self, index: Index) -> Iterator[Span]:
+        for stretch in self._stretches(index):
             seen = set()
             for form in self.FORMS:
-                for place in form.spans(text, *stretch):
+                for place in form.spans(index.text, *stretch):
                     if place not in seen:
                         seen.add(place)
                         yield self._span(form, place)
@@ -114,5 +118,7 @@ class Rule(Recognizer):
         entity_type, kind = self.supported_entities[0], form.kind or self.KIND
         return Span(entity_type, *place, self, form.score, form.reason, "", kind)
 
-    def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
-        return around(self._clue, text, self.REACH) if self.CLUE else iter([(0, len(text))])
+    def _stretches(self, index: Index) -> Iterator[tuple[int, int]]:
+        if not self.CLUE:
+            return iter([(0, len(index.text))])
+        return around(self._clue, index, self.REACH, self.STEMS)

@@ -127,7 +127,7 @@ SHAPES = {
     "Telegram": rf"(?:bot)?\d{{8,10}}:{_URL_SAFE}{{35}}",
     "Terraform Cloud": rf"{_ALNUM}{{14}}\.atlasv1\.{_URL_SAFE}{{60}}",
     "Twilio": f"(?:SK|AC){_HEX}{{32}}",
-    "X": rf"A{{21}}[\w%+/=]{{60,140}}",
+    "X": r"A{21}[\w%+/=]{60,140}",
     "Yandex Cloud": f"AQVN{_URL_SAFE}{{35}}|y[0-3]_{_URL_SAFE}{{55}}",
     "Zapier webhook": rf"{_LINK}hooks\.zapier\.com/hooks/catch/\d{{5,10}}/[a-z0-9]{{6,8}}",
     "Zoho": rf"1000\.{_HEX}{{32}}\.{_HEX}{{32}}",

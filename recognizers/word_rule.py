@@ -1,21 +1,16 @@
-"""Rules for values that a word gives away, such as a label right before them.
-
-A regex that looks for words is tried at nearly every letter. Finding their stems is much quicker.
-"""
+"""Rules for values that a word gives away, such as a label right before them."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 from recognizers.blocks import Block
+from recognizers.clues import Index, Stems
 from recognizers.labels import ANSWER, ASSIGNED, IS
 from recognizers.rule import Form, Rule
 from recognizers.spans import Span
 
-_ALSO_I_K_AND_S = {"ı": "i", "İ": "i", "\N{KELVIN SIGN}": "k", "ſ": "s"}  # if case is ignored
-_LOWER_CASE = bytes(ord(chr(code).lower()) for code in range(256))
 _REMARK = r"(?: \([^()\n]{1,24}\))?"  # "PIN (neu): "
 _PUNCTUATION = r"\.?(?:[ \t]{0,8}|>|:\n| [-–|#] ?)"
 _LINK = rf"""{_REMARK}(?:\.?{ASSIGNED}|(?i:{IS})|{ANSWER}|{_PUNCTUATION})["'„“(]?"""
@@ -26,47 +21,23 @@ def after_label(label: str, value: str, filler: str = "") -> str:
     return f"{label}{_LINK}{filler}(?P<value>{value})"
 
 
-def folded(text: str) -> bytes:
-    """In lower case, with one byte for each character."""
-    for variant, letter in _ALSO_I_K_AND_S.items():
-        text = text.replace(variant, letter)
-    return text.encode("latin-1", "replace").translate(_LOWER_CASE)
-
-
-def _folded_text(block: Block) -> bytes:
-    return folded(block.text)
-
-
 @dataclass(frozen=True)
 class WordForm(Form):
     """A form that is tried only where one of its stems stands, and its clue matches."""
 
-    stems: Sequence[str] = ()
+    stems: Stems = ()
     lead: int = 0  # how far before the stem a match may start
 
-    @cached_property
-    def _stems(self) -> list[bytes]:
-        return [folded(stem) for stem in self.stems]
-
-    def spans_at_stems(self, text: str, folded_text: bytes) -> Iterator[tuple[int, int]]:
-        group = "value" if "value" in self.compiled.groupindex else 0
+    def spans_at_stems(self, index: Index) -> Iterator[tuple[int, int]]:
         position = 0
-        for place in sorted(self._places_of_stems(folded_text)):
-            if not self._compiled_clue.match(text, place):
-                continue
-            position = max(position, place - self.lead)
-            while position <= place:
-                match = self.compiled.match(text, position)
+        for clue in index.matches(self._compiled_clue, self.stems):
+            position = max(position, clue.start() - self.lead)
+            while position <= clue.start():
+                match = self.compiled.match(index.text, position)
                 position += 1
-                if match and (value := self._accepted(match[group])):
-                    position = match.start(group) + len(value)
-                    yield match.start(group), position
-
-    def _places_of_stems(self, folded_text: bytes) -> Iterator[int]:
-        for stem in self._stems:
-            place = -1
-            while (place := folded_text.find(stem, place + 1)) >= 0:
-                yield place
+                if match and (value := self._accepted(match[self._group])):
+                    position = match.start(self._group) + len(value)
+                    yield match.start(self._group), position
 
 
 class WordRule(Rule):
@@ -79,7 +50,7 @@ class WordRule(Rule):
     def find(self, block: Block) -> Iterator[Span]:
         yield from super().find(block)
         for form in self.WORD_FORMS:
-            for place in form.spans_at_stems(block.text, block.once(_folded_text)):
+            for place in form.spans_at_stems(block.index):
                 yield self._boosted(self._span(form, place), block)
 
 

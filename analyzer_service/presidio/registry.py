@@ -18,7 +18,9 @@ from recognizers.labels import ContextRules
 from recognizers.ner import NerRecognizer
 from recognizers.rules import RULES
 
-ONLY_WHEN_NAMED = frozenset({"ORGANIZATION", "NRP", "UUID", "PERSONAL_ID", "USERNAME", "LICENSE_PLATE"})
+ONLY_WHEN_NAMED = frozenset(
+    {"ORGANIZATION", "NRP", "UUID", "PERSONAL_ID", "USERNAME", "LICENSE_PLATE"}
+)
 _PRESIDIO_LIST = Path(presidio_analyzer.__file__).parent / "conf" / "default_recognizers.yaml"
 _NER_NAMES = ("SpacyRecognizer", BundledModel.name)
 

@@ -27,7 +27,7 @@ _KEY = re.compile(
     r"|(?:[^\s:;]{1,40}=[A-Z]{2,12};)*"  # a vCard's parameters
     r"(?P<bare>\.?\w[\w./-]*(?: \.?\w[\w./-]*){0,3}))"
 )
-_AFTER_A_KEY = re.compile(r"""["'*]{0,2} ?[:=>]""")
+_REST_OF_A_KEY = re.compile(r"""(\w{0,40})["'*]{0,2} ?[:=>]""")
 _TAG = re.compile(r"<(?:\w+:)?(?P<name>[\w.-]+)(?: [^<>]*)?(?<!/)\Z")
 _QUOTED = re.compile(
     r"""[ \t]{0,24}(?P<list>\[\s*)?[uf]?(?P<quote>["'„“])"""
@@ -81,8 +81,9 @@ def read_fields(text: str) -> list[Cell]:
 
 
 def is_a_key(text: str, start: int, end: int) -> bool:
-    """Whether this stretch is a key that we know, such as `street` in `street: Am Hang`."""
-    return bool(_AFTER_A_KEY.match(text, end) and topic_of_whole(text[start:end]))
+    """Whether this stretch begins a key that we know, such as `street` in `street: Am Hang`."""
+    rest = _REST_OF_A_KEY.match(text, end)
+    return bool(rest and topic_of_whole(text[start : rest.end(1)]))
 
 
 def _fields(text: str) -> Iterator[_Field]:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from recognizers.boundaries import BARRIER, END, START
-from recognizers.clues import around
+from recognizers.clues import DIGITS, Index, around
 from recognizers.german_ids import GERMAN_IDS, LABEL, labelled_by
 from recognizers.german_ids.german_id import GermanId, compact
 from recognizers.german_ids.passport import FIRST_LETTERS, PASSPORT
@@ -37,13 +37,14 @@ class IdMatch(NamedTuple):
     label: str = ""
 
 
-def find_ids(text: str, context: Iterable[str] = ()) -> Iterator[IdMatch]:
+def find_ids(index: Index, context: Iterable[str] = ()) -> Iterator[IdMatch]:
     """Disjoint matches. A label decides the type if the value has that identifier's shape.
 
     A label in the `context` counts for every such value that nothing in the text has claimed.
     """
+    text = index.text
     labels_of_all = [label for words in context for label in LABEL.finditer(words)]
-    for start, end in around(_CLUE, text, _REACH):
+    for start, end in around(_CLUE, index, _REACH, DIGITS):
         labels = list(LABEL.finditer(text, start, end))
         candidates = chain(
             _after_labels(text, labels, _well_formed),

@@ -278,7 +278,9 @@ def names_a_thing(place: Surroundings) -> bool:
         is_rare = _is_in(lists.PERHAPS_FAMOUS, spellings) and not is_anybodys
         is_title = place.follows_an_article and not is_possessive and " " not in name
         is_a_law = following[0] in ("law", "razor", "forces") and name not in COMMON_GIVEN_NAMES
-        return is_known or is_rare or is_a_law or (is_title and following[0] not in ("plan", "test"))
+        return (
+            is_known or is_rare or is_a_law or (is_title and following[0] not in ("plan", "test"))
+        )
     is_drug = (_DRUG.fullmatch(name) or _DOSE.match(place.right)) and name not in NAMES
     is_alone = _is_in(lists.EPONYMS, spellings) and not is_anybodys
     return bool(is_drug) or (is_alone and not place.introduces_a_person)

@@ -33,7 +33,7 @@ _QUOTE = "[\"'`]?"
 _LINK = rf"(?:{ASSIGNED}\n?|{IS}|{_QUOTE}[ >]){_QUOTE}"
 _NO_CALL = r"(?![\w(\[])"  # nor a subscript
 _VALUE = rf"(?P<value>[\w+/][\w+/~-]{{15,2000}}+{_FURTHER_PARTS}){_NO_CALL}"
-_DJANGO = r"[a-z0-9!@#$%^&*()_=+-]{44,50}"  # 50, but a chance "%40" is read as one character
+_DJANGO = r"[a-z0-9!@#$%^&*()_=+/:-]{44,50}"  # 50, but a chance "%2f" is read as one "/"
 
 _AUTHORIZATION = rf"(?i:authorization){ASSIGNED}{_QUOTE}(?:[A-Za-z-]{{3,16}} )?"  # and its scheme
 _SCHEME = r"\b(?:(?i:bearer)|Basic) "
@@ -45,7 +45,7 @@ _COOKIE_NAME = spellings(
     r"(?<![a-z])(sid|auth)|\.aspxauth|\.cookies",
     r"(remember|logged_in)_\w{1,48}",
 )
-_COOKIE_VALUE = r"""(?P<value>[\w+/=%:|~-]{16,2000}+(?:\.[\w+/=%-]{1,2000}+){0,4})(?![(\[])"""
+_COOKIE_VALUE = r"""(?P<value>(?a:[\w+/=%:|~-]{16,2000}+(?:\.[\w+/=%-]{1,2000}+){0,4}))(?![(\[])"""
 
 # A random value can look like anything, so the clues are the rarer letters of what precedes it.
 _IN_A_LABEL = r"(?i:key|(?<=to)ken|cret|chl(?:ü|ue)ssel)"
@@ -106,10 +106,12 @@ class ApiKey(Rule):
             rf"""{_SECRET_KEY}{ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
             _SECRET_CLUE,
         ),
-        _labelled(
+        Form(
             "Django, unquoted",
             rf"{_SECRET_KEY}(?:=|: | = )(?P<value>{_DJANGO})(?![^\s\"'`,;.])",
-            _SECRET_CLUE,
+            USUAL,
+            lambda value: _looks_random(value.replace("/", "")),
+            clue=_SECRET_CLUE,
         ),
         _labelled("authorization", f"(?:{_SCHEME}|{_AUTHORIZATION}){_VALUE}", _HEADER_CLUE),
         _labelled("session cookie", f"{_COOKIE_NAME}={_COOKIE_VALUE}", r"=\S{16}"),

@@ -8,6 +8,7 @@ Specimen: 1237 010180
 from stdnum.at import vnr
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PLAUSIBLE, PROVEN, Form, Rule, digits
 from recognizers.spans import Rank
 
@@ -21,6 +22,7 @@ class AtSvnr(Rule):
     NAME = "AtSvnrRecognizer"
     ENTITY = "AT_SVNR"
     CLUE = r"[1-9]\d{3}[ /-]?\d\d[ .]?\d\d[ .]?\d\d"
+    STEMS = DIGITS
     FORMS = (
         Form("usual grouping", _USUAL, PROVEN, vnr.is_valid),
         Form("valid", _ANY_GROUPING, PLAUSIBLE, lambda value: vnr.is_valid(digits(value))),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from recognizers.blocks import Block
 from recognizers.boundaries import END, START
-from recognizers.clues import at_one_of
+from recognizers.clues import DIGITS, at_one_of
 from recognizers.kinds.dates import labels_a_birth_date
 from recognizers.rule import Form, Rule
 from recognizers.spans import Kind, Span
@@ -61,6 +61,7 @@ class CalendarDate(Rule):
         rf"|(?u:(?:\. ?|{_ORDINAL} (?:of )?|[ /-])?{MONTH_NAME})"  # before a month
         rf"|(?<=[ -].)(?ui:(?<=(?:{_NAME_ENDINGS})..)|(?<=(?:{_NAME_ENDINGS})\...)))"  # after one
     )
+    STEMS = DIGITS
     REACH = 24
     FORMS = (
         Form("numeric", rf"(?=\d){_START}(?:{_NUMERIC}){_END}", DATE, clue=r"[./-] ?\d"),

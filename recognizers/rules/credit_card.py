@@ -7,6 +7,7 @@ from stdnum import luhn
 
 from recognizers.boundaries import END, START
 from recognizers.cards import is_card_number
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PLAUSIBLE, PROVEN, USUAL, Form, Rule, digits
 from recognizers.spans import Rank
 
@@ -45,6 +46,7 @@ class CreditCard(Rule):
         r"\d\d{3}(?:[ .-]{0,3}\d{4}|(?<=[Xx*•●#.…]....)|(?<=[Xx*•●#:][ -]....)"
         r"|(?ui:(?<=(?:ng|ds|in|th|uf|it|er|rn|ur| 4|ts) ....)))"
     )
+    STEMS = DIGITS
     FORMS = (
         Form("grouped", _GROUPED, PROVEN, _is_card, may_overshoot=True),
         Form("unbroken", _UNBROKEN, PROVEN, _is_card),

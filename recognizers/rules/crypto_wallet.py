@@ -6,6 +6,7 @@ Specimen: 1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa
 from presidio_analyzer.predefined_recognizers import CryptoRecognizer
 
 from recognizers.boundaries import END, START
+from recognizers.clues import DIGITS
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 from recognizers.spans import Rank
 
@@ -18,6 +19,7 @@ class CryptoWallet(Rule):
     NAME = "CryptoRecognizer"
     ENTITY = "CRYPTO"
     CLUE = r"\d[0-9A-Za-z]{25}"
+    STEMS = DIGITS
     REACH = 1  # an address is one word
     FORMS = (
         Form("Bitcoin", rf"{START}(?:bc1|BC1|[13])[0-9A-Za-z]{{25,87}}{END}", PROVEN, _is_bitcoin),

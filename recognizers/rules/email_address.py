@@ -6,6 +6,7 @@ Specimens: jana.roth@example.de, jana.roth (at) example.de, p dot dunn at gmail 
 import re
 from collections.abc import Callable, Iterator
 
+from recognizers.clues import Index
 from recognizers.domains import has_known_suffix
 from recognizers.rule import PLAUSIBLE, PROVEN, USUAL, Form
 from recognizers.rules.password import is_in_a_connection_string
@@ -88,7 +89,7 @@ class EmailAddress(WordRule):
     CONTEXT = ("email", "e mail", "mail", "mailto", "contact", "kontakt")
     rank = Rank.EMAIL
 
-    def _matches(self, text: str) -> Iterator[Span]:
+    def _matches(self, index: Index) -> Iterator[Span]:
         """A password and the host after it only look like an address."""
-        spans = super()._matches(text)
-        return (span for span in spans if not is_in_a_connection_string(text, span.start))
+        spans = super()._matches(index)
+        return (span for span in spans if not is_in_a_connection_string(index.text, span.start))

@@ -35,7 +35,7 @@ class GermanIdRecognizer(Recognizer):
 
 
 def _ids_in_prose(block: Block) -> list[IdMatch]:
-    matches = find_ids(block.text, block.context)
+    matches = find_ids(block.index, block.context)
     return [match for match in matches if not _is_in_an_iban(block, match)]
 
 

@@ -6,6 +6,7 @@ Specimen: DE89 3704 0044 0532 0130 00
 from stdnum import iban
 
 from recognizers.boundaries import END, START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PROVEN, Form, Rule
 from recognizers.spans import Rank
 
@@ -23,6 +24,7 @@ class Iban(Rule):
     NAME = "IbanRecognizer"
     ENTITY = "IBAN_CODE"
     CLUE = rf"\d(?:(?<={_COUNTRY}\d)|(?<={_COUNTRY} \d))\d{_ACCOUNT}"
+    STEMS = DIGITS
     REACH = 96
     FORMS = (
         Form(

@@ -57,6 +57,7 @@ class IpAddress(Rule):
     NAME = "IpRecognizer"
     ENTITY = "IP_ADDRESS"
     CLUE = r"[.:](?:\d{1,3}\.\d{1,3}\.\d|:|[0-9A-Fa-f]{1,4}:[0-9A-Fa-f]{1,4}:)"
+    STEMS = (".", ":")
     FORMS = (
         Form("IPv4", _V4, USUAL, clue=r"\.\d"),
         Form("IPv6", _V6, USUAL, _is_full_v6),

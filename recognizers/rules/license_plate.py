@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from recognizers import plate_districts
 from recognizers.boundaries import END, START
+from recognizers.clues import DIGITS
 from recognizers.labels import label_pattern
 from recognizers.rule import PLAUSIBLE, USUAL, Form
 from recognizers.spelling import plain
@@ -62,9 +63,10 @@ class LicensePlate(LabelledRule):
     ENTITY = "LICENSE_PLATE"
     # A digit after one or two capitals, or between capitals as in "A123 BCD".
     CLUE = (
-        r"\d(?:(?<=\b[A-Z][ -].)|(?<=[A-Z]{2}[ -].)|(?<=[A-Z]{2}.)|(?<=[ :-][A-Z].)(?<=[A-ZÄÖÜ ]...)"
+        r"\d(?:(?<=[A-Z][ -].)|(?<=[A-Z]{2}[ -].)|(?<=[A-Z]{2}.)|(?<=[ :-][A-Z].)(?<=[A-ZÄÖÜ -]...)"
         r"|(?<=[A-Z].)\d{0,2} [A-Z]{3})"
     )
+    STEMS = DIGITS
     REACH = 24
     LABEL = label_pattern(
         "Kennz(eichen)?|(Nummern|Kontroll)schild",

@@ -26,6 +26,7 @@ class MacAddress(Rule):
     NAME = "MacAddressRecognizer"
     ENTITY = "MAC_ADDRESS"
     CLUE = r"[:.-][0-9A-Fa-f]{2,4}[:.-][0-9A-Fa-f]{2}[0-9A-Fa-f:-]"
+    STEMS = (":", ".", "-")
     FORMS = (
         Form("usual", f"{_PAIRS}|{_FOURS}", USUAL, _is_no_plain_number),
         Form("digits only", f"{_PAIRS}|{_FOURS}", PLAUSIBLE, _is_a_device),

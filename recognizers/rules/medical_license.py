@@ -4,6 +4,7 @@ Specimen: AB1234563
 """
 
 from recognizers.boundaries import END, START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PROVEN, Form, Rule
 
 _NUMBER = r"[ABCDEFGHJKLMPRSTUX][A-Z9]\d{7}"
@@ -18,6 +19,7 @@ class MedicalLicense(Rule):
     NAME = "MedicalLicenseRecognizer"
     ENTITY = "MEDICAL_LICENSE"
     CLUE = r"\d\d{6}"
+    STEMS = DIGITS
     FORMS = (
         Form("DEA number", rf"{START}(?<!\w-){_NUMBER}{END}(?!-\w)", PROVEN, _has_check_digit),
         Form("failed check", rf"{START}(?i:{_NUMBER}){END}", BARE),

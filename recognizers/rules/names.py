@@ -12,6 +12,7 @@ from itertools import pairwise
 from recognizers import lists
 from recognizers.base import Recognizer
 from recognizers.blocks import Block
+from recognizers.clues import Index
 from recognizers.kinds.people import is_a_name
 from recognizers.kinds.surroundings import Surroundings
 from recognizers.spans import LOCATION, NAME_TYPES, PERSON, Kind, Reason, Span
@@ -45,10 +46,22 @@ _OFFICE = re.compile(
 )
 _NO_NAMES = word_set("Sie Ihr Ihre Ihren Ihnen Dr Prof und oder Herr Frau Mr Mrs Ms Word Excel")
 
-_AFTER_A_WORD = re.compile(r" (?<=[a-zß,] )([A-ZÄÖÜ][a-zäöüß]{1,24}(?:-[^\W\d_]{2,24})?)\b")
 _INTRODUCTION = re.compile(
-    r"(?i:(?:my|our|[ms]ein\w{0,2}|unser\w{0,2}) (?:\w+ )?\w+,?|hie(?:ß|ss)(?: ich)?|hei(?:ß|ss)e"
-    r"|nennen (?:ihn|sie|mich)|name is|name ist)$"
+    r"\b(?i:(?P<role>(?:my|our|mein\w{0,2}|unser\w{0,2}) (?:\w+ )??\w+,?)"
+    r"|h(?:ie|ei)(?:ß|ss)e?(?: ich)?|nennen (?:ihn|sie|mich)|name ist?)"
+    r" (?P<name>[A-ZÄÖÜ][a-zäöüß]{1,24}(?:-[^\W\d_]{2,24})?)\b"
+)
+_INTRODUCING = (
+    "my ",
+    "our ",
+    "mein",
+    "unser",
+    "hieß",
+    "hiess",
+    "heiß",
+    "heiss",
+    "nennen",
+    "name is",
 )
 _VERSUS = re.compile(r" \./\. ([A-ZÄÖÜ][a-zäöüß]{2,30})\b")
 _EXTENSION = re.compile(
@@ -68,7 +81,7 @@ class Names(Recognizer):
 
     def find(self, block: Block) -> Iterator[Span]:
         people = block.cells_masked_as(PERSON)
-        for reason, places in ((_LABELLED, people), (_SALUTED, _saluted(block.text))):
+        for reason, places in ((_LABELLED, people), (_SALUTED, _saluted(block.index))):
             person = Span(PERSON, 0, 0, self, _SCORE, reason, kind=Kind.KNOWN_TO_THE_WRITER)
             yield from (person.at(*place) for place in places)
         for reason, find in (
@@ -77,7 +90,7 @@ class Names(Recognizer):
             (_A_PARTY, _parties),
             (_INTRODUCED, _introduced),
         ):
-            yield from (Span(PERSON, *place, self, _SCORE, reason) for place in find(block.text))
+            yield from (Span(PERSON, *place, self, _SCORE, reason) for place in find(block.index))
         is_of_people = any(cell.masked_as == PERSON for cell in block.cells)
         for start, end in block.cells_masked_as(LOCATION):
             is_address = is_of_people or topic_of(block.header_above(start)) is not Topic.TOWN
@@ -85,8 +98,11 @@ class Names(Recognizer):
             yield Span(LOCATION, start, end, self, _SCORE, _LABELLED, kind=kind)
 
 
-def _saluted(text: str) -> Iterator[tuple[int, int]]:
-    for match in _AFTER_A_SALUTATION.finditer(text):
+def _saluted(index: Index) -> Iterator[tuple[int, int]]:
+    text = index.text
+    for match in index.matches(
+        _AFTER_A_SALUTATION, ("herr", "frau", "hr.", "fr.", "mr", "ms", "mx")
+    ):
         word = match["word"]
         if text[match.start() - 1 : match.start()].isalnum() or plain(word) in _NO_NAMES:
             continue
@@ -103,9 +119,12 @@ def _saluted(text: str) -> Iterator[tuple[int, int]]:
             yield match.span("name")
 
 
-def _with_particles(text: str) -> Iterator[tuple[int, int]]:
+def _with_particles(index: Index) -> Iterator[tuple[int, int]]:
     """Not "Anna vom Empfang", whose last word is nobody's name."""
-    for match in _AFTER_A_GIVEN_NAME.finditer(text):
+    text = index.text
+    for match in index.matches(
+        _AFTER_A_GIVEN_NAME, (" van ", " von de", " auf de", " zu", " vom ")
+    ):
         given = _GIVEN_NAME.search(text, max(0, match.start() - 21), match.start())
         is_given = (
             given and given[0] in lists.COMMON_GIVEN_NAMES and given[0] not in lists.DICTIONARY
@@ -115,19 +134,20 @@ def _with_particles(text: str) -> Iterator[tuple[int, int]]:
             yield given.start(), match.end()
 
 
-def _introduced(text: str) -> Iterator[tuple[int, int]]:
+def _introduced(index: Index) -> Iterator[tuple[int, int]]:
     """As in "my coworker Ji-ho" and "früher hieß ich Amstutz"."""
-    for word in _AFTER_A_WORD.finditer(text):
-        if word[1] in lists.DICTIONARY or word[1] in lists.PRODUCTS or word[1] not in lists.NAMES:
-            continue
-        cue = _INTRODUCTION.search(text, max(0, word.start() - 40), word.start())
-        is_a_role = cue and cue[0].lower().startswith(("my", "our", "mein", "sein", "unser"))
-        if cue and (not is_a_role or Surroundings(text, *word.span(1)).introduces_a_person):
-            yield word.span(1)
+    for match in index.matches(_INTRODUCTION, _INTRODUCING):
+        name, place = match["name"], match.span("name")
+        is_a_name = name in lists.NAMES and not (name in lists.DICTIONARY or name in lists.PRODUCTS)
+        if is_a_name and (
+            not match["role"] or Surroundings(index.text, *place).introduces_a_person
+        ):
+            yield place
 
 
-def _parties(text: str) -> Iterator[tuple[int, int]]:
+def _parties(index: Index) -> Iterator[tuple[int, int]]:
     """As in "Okafor ./. Wendland"."""
+    text = index.text
     for second in _VERSUS.finditer(text):
         first = _GIVEN_NAME.search(text, max(0, second.start() - 21), second.start())
         for start, end in (first.span(), second.span(1)) if first else ():
@@ -135,7 +155,8 @@ def _parties(text: str) -> Iterator[tuple[int, int]]:
                 yield start, end
 
 
-def _in_file_names(text: str) -> Iterator[tuple[int, int]]:
+def _in_file_names(index: Index) -> Iterator[tuple[int, int]]:
+    text = index.text
     for extension in _EXTENSION.finditer(text):
         stem = _STEM.search(text, max(0, extension.start() - _LONGEST_STEM), extension.start())
         words = list(_WORD.finditer(text, *stem.span())) if stem else []

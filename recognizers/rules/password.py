@@ -178,6 +178,10 @@ class Password(Rule):
         f"{_IN_A_LABEL}|{_IN_A_LOGIN}|{_IN_SQL}|{_IN_AUTH}|{_IN_AN_OPTION}|{_IN_A_HASH}"
         f"|{_URL_USER}",
     )
+    STEMS = (
+        *("pass", "pw", "kenn", "gin", "g ", "g.", "g_", "g-", "red", "gang"),
+        *("dedaten", "fied", "h=", "h =", "h:", "-", "$", "{", "://"),
+    )
     REACH = LONGEST_LINK + _LONGEST + 32
     FORMS = (
         Form("hash", _HASH, PROVEN, clue=_IN_A_HASH),

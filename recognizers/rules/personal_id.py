@@ -8,17 +8,21 @@ Specimens: Personalnummer 00482913, member ID WQX448120973, FIN WVWZZZ3CZLE04587
 import re
 
 from recognizers.boundaries import END, NUMBER_END, START, WORD_START
+from recognizers.clues import DIGITS
 from recognizers.labels import ANSWER, label_pattern, spellings
-from recognizers.rule import USUAL, Form, Rule
+from recognizers.rule import USUAL, Form
 from recognizers.spans import Kind
 from recognizers.tables.headers import NUMBERED_ROLES, PERSONAL_NUMBERS
+from recognizers.word_rule import WordForm, WordRule
 
-_LABEL = WORD_START + label_pattern(*PERSONAL_NUMBERS, ending="( (#|id|code))?[ns]?")
+_LABEL = label_pattern(*PERSONAL_NUMBERS, ending="( (#|id|code))?[ns]?")
 # Between label and value: `": "`, " lautet ", " der Polizei: ", " est le "
 _LINK = (
     r"\.?(?: (?:de[rs]|vom?|von|bei|of|for) [^\s\d]{1,20}(?: [^\s\d]{1,20})?)?"
     r"(?:'s| (?:ist|is|lautet|war|was|est le|to))?[ \t:=#*\"'`(>]{1,6}"
 )
+# It rules out most places quickly.
+_BEFORE_A_NUMBER = rf"(?=[A-Za-zÄÖÜäöüſ]){WORD_START}(?=[^0-9]{{0,64}}+[0-9]|[^?\n]{{0,48}}+\?)"
 _AS_A_PAIR = r"""["'], ?["']value["']: ?["']"""  # {"system": "nhs-number", "value": "…"}
 _OF_THINGS = spellings(
     "Bestell|Auftrag|Rechnung|Artikel|Ticket|Serien|Version|Charge|Beleg|Los|Teile?|Material|Raum",
@@ -29,13 +33,12 @@ _OF_THINGS = spellings(
     "quote|tracking|shipment|parcel|asset|incident|change|page|port|correlation|transaction|message",
     "prime|random|whole|large|the|a|this|that|any|company|charity|container|test|bug|app|build",
 )
-_NUMBER_WORD = r"(?i:nummer|-?nr|[ _-](?:number|no|id)|-ID)"
+_NUMBER_WORD = r"(?i:nummer|-?nr|[ _-](?:number|no|id))\b"
 _ANY_NUMBER = (
-    rf"(?=[^\W\d])(?:\b(?!{_OF_THINGS}\w{{0,8}}?{_NUMBER_WORD})[^\W\d_]{{2,30}}?{_NUMBER_WORD}"
-    r"|\b(?i:(?:ausweis|\w{0,20}karte|card|pass|permit|licen[cs]e) \w{2,5}(?: die| the)? (?:nummer|number))"
-    r"|\b(?i:your|my|his|her|meine?|ihre?|seine?) [A-Z]{2,6})\b"
+    rf"\b(?:(?!{_OF_THINGS}\w{{0,8}}?{_NUMBER_WORD})[^\W\d_]{{2,30}}?{_NUMBER_WORD}"
+    r"|(?i:(?:ausweis|\w{0,20}karte|card|pass|permit) \w{2,5}(?: die| the)? (?:nummer|number)))"
 )
-_ROLE = WORD_START + spellings(NUMBERED_ROLES)
+_ROLE = spellings(NUMBERED_ROLES)
 _OWN_ID = r"""(?:["']: ?\{\s{0,16}["']| )(?:id|nr|no|number)["']?[:=] ?["']?| #?"""  # or nested
 _GROUP = r"[A-Za-z]{0,4}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
 # After a space, only what looks like more of the number: not a year, and not a word.
@@ -44,50 +47,47 @@ _VALUE = (
     rf"(?P<value>(?:[A-Za-z]{{1,4}}[/-](?=\d)|)(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}){NUMBER_END}"
 )
 _NO_AMOUNT = rf"{NUMBER_END}(?! ?(?:€|EUR|Euro|USD|CHF|%))"
+# A digit among other characters of a number.
+_PART_OF_A_NUMBER = re.compile(
+    r"\d(?:[ ./-]?[A-Z\d][ ./-]?[A-Z\d]|[./-]?[A-Za-z]|(?<=[A-Za-z].)|(?<=[A-Za-z][./-].))"
+)
 _DATE = re.compile(r"\d\d?([./])\d\d?\1(?:19|20)?\d\d|\d{4}-\d\d-\d\d|(?:19|20)\d\d")
 
 
 def _is_a_number(value: str) -> bool:
     characters = [character for character in value if character.isalnum()]
-    is_long_enough = len(characters) >= 4 and any(map(str.isdigit, characters))
-    return is_long_enough and not _DATE.fullmatch(value)
+    is_long_enough = len(characters) >= 4 and _PART_OF_A_NUMBER.search(value)
+    return bool(is_long_enough) and not _DATE.fullmatch(value)
 
 
 def _is_a_vin(value: str) -> bool:
     return sum(map(str.isalpha, value)) >= 4 and bool(re.search("[G-Z]", value))
 
 
-class PersonalId(Rule):
+class PersonalId(WordRule):
     NAME = "PersonalIdRecognizer"
     ENTITY = "PERSONAL_ID"
-    # A digit among four characters of a number.
-    CLUE = r"\d(?:[ ./-]?[A-Z\d][ ./-]?[A-Z\d]|[A-Za-z]|(?<=[A-Za-z]\d)|(?<=[A-Za-z][./-]\d)|[./-][A-Za-z])"
+    CLUE = _PART_OF_A_NUMBER.pattern
+    STEMS = DIGITS
     REACH = 200
     FORMS = (
         Form(
             "labelled",
-            rf"(?=[^\W\d]){_LABEL}(?:{_LINK}|{ANSWER}|{_AS_A_PAIR}){_VALUE}",
+            rf"{_BEFORE_A_NUMBER}{_LABEL}(?:{_LINK}|{ANSWER}|{_AS_A_PAIR}){_VALUE}",
             USUAL,
             _is_a_number,
             clue=r"\d(?<!\d\d)(?!(?<=\s[12])[09]\d\d(?![\w./ -]?[\dA-Z]|[./-]?\w))",  # no year
         ),
         Form(
             "after a role",
-            rf"(?=[^\W\d]){_ROLE}(?:{_OWN_ID})(?P<value>(?:[A-Z]{{1,3}}[/-]?)?\d{{5,12}}){_NO_AMOUNT}",
+            rf"{_BEFORE_A_NUMBER}{_ROLE}(?:{_OWN_ID})(?P<value>(?:[A-Z]{{1,3}}[/-]?)?\d{{5,12}}){_NO_AMOUNT}",
             USUAL,
             lambda value: not value.endswith("00"),
             clue=r"\d{5}",
         ),
         Form(
-            "any other label",
-            rf"{_ANY_NUMBER}(?:{_LINK}|{ANSWER})(?=[\w ./-]{{5}}){_VALUE}{_NO_AMOUNT}",
-            USUAL,
-            lambda value: _is_a_number(value) and sum(map(str.isalnum, value)) >= 6,
-            kind=Kind.LIKELY_PERSONAL_NUMBER,
-        ),
-        Form(
             "file reference",  # without spaces: a court's, which has them, is often a citation
-            rf"Aktenzeichen{_LINK}(?P<value>(?=\S{{0,12}}\d)[A-Za-z\d][\w/-]{{5,40}}+(?:\.\d+)*)",
+            rf"Aktenzeichen{_LINK}(?P<value>(?=[\w/-]{{0,12}}\d\d\d)[A-Za-z\d][\w/-]{{5,40}}+(?:\.\d+)*)",
             USUAL,
         ),
         Form(
@@ -102,6 +102,18 @@ class PersonalId(Rule):
             rf"{START}[A-CEGHJ-PR-TW-Z]{{2}}( ?)\d\d\1\d\d\1\d\d\1[A-D]{END}",
             USUAL,
             clue=r"\d ?[A-D]",
+        ),
+    )
+    WORD_FORMS = (
+        WordForm(
+            "any other label",
+            rf"{_ANY_NUMBER}(?:{_LINK}|{ANSWER}){_VALUE}{_NO_AMOUNT}",
+            USUAL,
+            lambda value: _is_a_number(value) and sum(map(str.isalnum, value)) >= 6,
+            kind=Kind.LIKELY_PERSONAL_NUMBER,
+            clue=r"(?i:.?(?:nummer|number|nr|no|id))\b\D{0,200}+\d",
+            stems=("nummer", "number", "nr", " no", "_no", "-no", " id", "_id", "-id"),
+            lead=40,
         ),
     )
     IN_A_COLUMN = Form("column", r"(?=.{0,40}\d).{1,40}", USUAL)

@@ -14,6 +14,7 @@ import phonenumbers
 from recognizers import number_words
 from recognizers.blocks import Block
 from recognizers.boundaries import END, START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, digits
 from recognizers.spans import Span
 from recognizers.word_rule import WordForm, WordRule
@@ -122,6 +123,7 @@ class PhoneNumber(WordRule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
     CLUE = r"\d(?:[ ./()\n–-]{0,16}+\d){6}"  # seven digits
+    STEMS = DIGITS
     REACH = 64
     FORMS = (
         Form(
@@ -168,7 +170,7 @@ class PhoneNumber(WordRule):
             PLAUSIBLE,
             _is_dictated,
             clue=_TWO_SPOKEN_DIGITS,
-            stems=number_words.DIGIT.split("|"),
+            stems=tuple(number_words.DIGIT.split("|")),
             lead=_LONGEST_SPOKEN,
         ),
     )

@@ -9,6 +9,7 @@ import base64
 import re
 from collections.abc import Iterator
 
+from recognizers.clues import Index
 from recognizers.rule import PROVEN, Form, Rule
 from recognizers.spans import Rank
 
@@ -46,6 +47,6 @@ class PrivateKey(Rule):
     )
     rank = Rank.SECRET
 
-    def _stretches(self, text: str) -> Iterator[tuple[int, int]]:
-        if any(clue in text for clue in self.CLUE.split("|")):
-            yield 0, len(text)
+    def _stretches(self, index: Index) -> Iterator[tuple[int, int]]:
+        if any(clue in index.text for clue in self.CLUE.split("|")):
+            yield 0, len(index.text)

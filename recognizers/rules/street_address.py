@@ -10,6 +10,7 @@ import re
 
 from recognizers import number_words
 from recognizers.boundaries import BARRIER, END, START
+from recognizers.clues import DIGITS
 from recognizers.lists import DICTIONARY, LARGE_TOWNS, TOWNS
 from recognizers.rule import Form
 from recognizers.spans import LOCATION, Kind
@@ -21,7 +22,10 @@ PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
 _CAPITAL, _SMALL = "[A-ZÀ-ÖØ-ÞĆČŁŚŠŹŻŽ]", "[a-zß-öø-ÿąćčęłńřśšźżž]"
 _WORD = rf"{_CAPITAL}{_SMALL}{{1,24}}"
 _ANY_CASE_WORD = r"[^\W\d_]{2,25}"
-_NEXT_PART = rf"(?:,[ \n]{{0,9}}| ?\n {{0,9}}| [-–·•|{BARRIER}] | )"  # between the parts of an address
+_NEXT_PART = (
+    rf"(?:,[ \n]{{0,9}}| ?\n {{0,9}}| [-–·•|{BARRIER}] | )"  # between the parts of an address
+)
+_NUMBER_AHEAD = r"[^0-9]{0,60}+[0-9]"  # rules out most words quickly
 
 # Streets in German and Dutch.
 _JOINED = rf"(?:(?:{_WORD}\.?|von|[A-Z]\.)-){{0,4}}"  # "Dr.-Carl-von-"
@@ -135,7 +139,7 @@ def _ending_in(kinds: str) -> str:
 
 def _street(kinds: str) -> str:
     apart = rf"(?:{_NO_ARTICLE}{_WORD}er |(?:{_WORD}\.?-){{1,4}}|{_ADJECTIVE})(?=[A-Z])(?i:{kinds})"
-    return rf"{START}(?=[A-ZÄÖÜ])(?:{_ADJECTIVE}?{_JOINED}{_WORD}(?:{kinds})|{_JOINED}{apart})"
+    return rf"(?=[A-ZÄÖÜ]{_NUMBER_AHEAD}){START}(?:{_ADJECTIVE}?{_JOINED}{_WORD}(?:{kinds})|{_JOINED}{apart})"
 
 
 def _street_in_one_case(kinds: str) -> str:
@@ -146,7 +150,7 @@ def _street_in_one_case(kinds: str) -> str:
         return rf"(?:(?:{letter}{{2,20}}-){{1,3}}|{apart}|{letter}{{3,24}})(?:{kind})"
 
     capitals, small = street("[A-ZÄÖÜß]", kinds.upper(), "ER"), street("[a-zäöüß]", kinds, "er")
-    return rf"{START}(?i:{_NO_CODE_WORD})(?:{capitals}|{small})"
+    return rf"{START}(?={_NUMBER_AHEAD})(?i:{_NO_CODE_WORD})(?:{capitals}|{small})"
 
 
 def _ends_in_a_large_town(value: str) -> bool:
@@ -177,6 +181,7 @@ class StreetAddress(WordRule):
     ENTITY = LOCATION
     KIND = Kind.ADDRESS
     CLUE = "|".join(_CLUES)
+    STEMS = DIGITS
     REACH = 320
     FORMS = (
         Form("street", rf"{_street(_SURE_KINDS)}{_HOUSE}(?:{_PLACE})?", ADDRESS, clue=_SURE_CLUE),
@@ -195,7 +200,7 @@ class StreetAddress(WordRule):
         ),
         Form(
             "any name and postcode",
-            rf"(?={_CAPITAL}){START}{_NO_REFERENCE}(?:{_BY_PREPOSITION}|{_street(_OTHER_KINDS)}"
+            rf"(?={_CAPITAL}{_NUMBER_AHEAD}){START}{_NO_REFERENCE}(?:{_BY_PREPOSITION}|{_street(_OTHER_KINDS)}"
             rf"|(?:{_ADJECTIVE}|{_NO_ARTICLE}{_WORD}er (?={_FEATURE}))?{_JOINED}{_WORD})"
             rf" {_HOUSE}{_PLACE}",
             ADDRESS,

@@ -6,6 +6,7 @@ Specimen: 943 476 5919
 from stdnum.gb import nhs
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.clues import DIGITS
 from recognizers.rule import USUAL, Form, Rule
 
 
@@ -13,6 +14,7 @@ class UkNhs(Rule):
     NAME = "NhsRecognizer"
     ENTITY = "UK_NHS"
     CLUE = r"\d\d\d[ -]?\d{3}[ -]?\d{4}"
+    STEMS = DIGITS
     FORMS = (
         Form(
             "spaced", rf"{NUMBER_START}[1-9]\d\d \d{{3}} \d{{4}}{NUMBER_END}", USUAL, nhs.is_valid

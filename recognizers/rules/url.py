@@ -28,6 +28,7 @@ class Url(Rule):
     NAME = "UrlRecognizer"
     ENTITY = "URL"
     CLUE = r"[.:](?://|[^\s.\d][^\s.\d])"
+    STEMS = (".", ":")
     REACH = 32  # an address is one word, but what follows its suffix can rule it out
     FORMS = (
         Form("with scheme", rf"(?i:https?|s?ftp|wss?)://{_REST}", USUAL, clue="://"),

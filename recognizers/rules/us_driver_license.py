@@ -4,6 +4,7 @@ Specimen: driver's license D1234567
 """
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, Form, Rule, digits
 
 _CODE = r"[A-Za-z]{0,2}\d[\dA-Za-z]{4,17}|[A-Za-z]?\d{2,4}(?:-\d{1,5}){2,4}"
@@ -18,6 +19,7 @@ class UsDriverLicense(Rule):
     NAME = "UsLicenseRecognizer"
     ENTITY = "US_DRIVER_LICENSE"
     CLUE = r"\d(?:[A-Za-z-]{0,3}\d){4}"  # five digits
+    STEMS = DIGITS
     FORMS = (
         Form(
             "bare",

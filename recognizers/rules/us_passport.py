@@ -4,6 +4,7 @@ Specimen: passport A12345678
 """
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, Form, Rule
 
 
@@ -11,5 +12,6 @@ class UsPassport(Rule):
     NAME = "UsPassportRecognizer"
     ENTITY = "US_PASSPORT"
     CLUE = r"\d\d{7}"
+    STEMS = DIGITS
     FORMS = (Form("bare", rf"{NUMBER_START}[A-Za-z\d]\d{{8}}{NUMBER_END}", BARE),)
     CONTEXT = ("passport", "reisepass", "passnummer", "pass nr")

@@ -4,6 +4,7 @@ Specimen: 536-90-4399
 """
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
+from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule
 
 _ISSUABLE = r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"
@@ -13,6 +14,7 @@ class UsSsn(Rule):
     NAME = "UsSsnRecognizer"
     ENTITY = "US_SSN"
     CLUE = r"\d\d\d[ .-]?\d\d[ .-]?\d{4}"
+    STEMS = DIGITS
     FORMS = (
         Form("hyphenated", rf"{NUMBER_START}{_ISSUABLE}{NUMBER_END}", USUAL),
         Form("grouped", rf"{NUMBER_START}\d{{3}}([ .-])\d\d\1\d{{4}}{NUMBER_END}", PLAUSIBLE),

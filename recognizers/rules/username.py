@@ -7,8 +7,9 @@ import re
 
 from recognizers import lists
 from recognizers.kinds.people import is_a_handle
-from recognizers.rule import USUAL, Form, Rule
+from recognizers.rule import USUAL, Form
 from recognizers.spelling import word_set
+from recognizers.word_rule import WordForm, WordRule
 
 _HANDLE = r"(?P<value>[^\W\d_][\w-]{0,38}+(?:\.[^\W_][\w-]{0,38}+){0,2})"
 _QUOTED_HANDLE = rf"""["'`„]?{_HANDLE}(?![(@]| ?=)"""  # or bare
@@ -66,112 +67,130 @@ def _is_a_home(value: str) -> bool:
     return is_no_service(value) and (value not in lists.DICTIONARY or value in lists.NAMES)
 
 
-class Username(Rule):
+class Username(WordRule):
     NAME = "UsernameRecognizer"
     ENTITY = "USERNAME"
-    CLUE = (
-        ""  # its forms have nothing in common, and each starts with a rare character or has a clue
-    )
-    FORMS = (
-        Form(
+    WORD_FORMS = (
+        WordForm(
             "home folder",
             rf"(?:/home/|/Users/|\\Users\\{{1,2}}){_HANDLE}",
             USUAL,
             _is_a_home,
+            stems=("/home/", "/users/", "\\users\\"),
         ),
-        Form(
+        WordForm(
             "home folder with a space",
             r"[/\\]Users(?:/|\\{1,2})(?P<value>[^\W\d_]{2,30} [^\W\d_]{2,30})(?=[/\\])",
             USUAL,
             lambda value: value.lower() not in ("all users", "default user", "your name"),
+            stems=("/users", "\\users"),
         ),
-        Form(
+        WordForm(
             "before a host",  # in a shell's prompt, or for ssh and scp
             rf"(?<![\w./-]){_HANDLE}@(?=[\w.-]{{1,60}}(?::[~/]| [~/%]| \S{{1,40}}\][$#])|\d+\.\d+\.\d+\.\d)",
             USUAL,
             _is_a_home,
-            clue="@",
+            stems=("@",),
+            lead=120,
         ),
-        Form(
+        WordForm(
             "ssh",
             rf"(?:ssh|sftp)(?: -\S{{1,20}}(?: [^\s@-]\S{{0,60}})?){{0,4}} {_HANDLE}@",
             USUAL,
             _is_a_home,
+            stems=("ssh ", "sftp "),
         ),
-        Form(
+        WordForm(
             "mention",  # a decorator has a line to itself, or arguments; a scope has a slash
             rf"@(?<![\w@./\\`'\"={{-]@)(?!(?<=\n@)\S+\n|(?<=  @)\S+\n){_HANDLE}(?![(/@=]| =)",
             USUAL,
             is_no_code,
+            stems=("@",),
         ),
-        Form(
+        WordForm(
             "in a ticket or a comment",
             rf"(?:\[~|(?:TODO|FIXME|NOTE)\(@?){_HANDLE}[\])]",
             USUAL,
             is_no_code,
-            clue=r"[~(](?:(?<=~)|(?<=[A-Z]{4}\())",
+            stems=("[~", "todo(", "fixme(", "note("),
         ),
-        Form(
+        WordForm(
             "Windows domain",
-            rf"\\(?<=[A-Z]{{3}}\\)(?<![\\/:][A-Z]{{3}}\\)(?=[a-z]){_HANDLE}(?![\\/])",
+            rf"[A-Z]{{3}}\\(?<![\\/:][A-Z]{{3}}\\)(?=[a-z]){_HANDLE}(?![\\/])",
             USUAL,
             is_no_code,
+            stems=("\\",),
+            lead=3,
         ),
-        Form("in a link", rf"://{_HANDLE}(?=(?::[^\s/]{{0,128}})?@)", USUAL, is_no_code),
-        Form(
+        WordForm(
+            "in a link",
+            rf"://{_HANDLE}(?=(?::[^\s/]{{0,128}})?@)",
+            USUAL,
+            is_no_code,
+            stems=("://",),
+        ),
+        WordForm(
             "option",
             rf"(?:{_COMMANDS})(?: \S{{1,80}}){{0,6}}? -[uU] ?['\"]?{_HANDLE}",
             USUAL,
             is_no_code,
-            clue=" -[uU]",
+            stems=("curl ", "wget ", "mysql", "psql ", "mongo", "login ", "sudo ", "htpasswd "),
         ),
-        Form(
+        WordForm(
             "log line",
             rf"(?:(?:password|publickey|keyboard-interactive\S{{0,4}}) for(?: invalid user)?|\d -) {_HANDLE}"
             r"(?= from \d| \[\d\d/)",
             USUAL,
             _is_a_home,
-            clue=r" from \d| \[\d",
+            stems=("password for", "publickey for", "keyboard-", " - "),
+            lead=1,
         ),
-        Form(
+        WordForm(
             "chat",  # `<nick> …` after a time, and a handle before the time of its message
             rf"(?:\d\]? <[@+]?|\n(?=[a-z]\S{{1,40}} {{1,4}}\[?\d\d?:\d\d)){_HANDLE}(?=> | {{1,4}}\[?\d\d?:\d\d)",
             USUAL,
             is_no_code,
-            clue=r":\d\d",
+            clue=r" <|\n[a-z]",
+            stems=(" <", "\n"),
+            lead=2,
         ),
-        Form(
+        WordForm(
             "after a label",
             rf"{_AFTER_A_LABEL}(?:(?:ist|is|lautet) )?{_QUOTED_HANDLE}",
             USUAL,
             lambda value: is_no_code(value) and not value.istitle() and not value.isupper(),
-            clue="name |Name |ogin |ennung |in as |et als ",
+            stems=("user", "nutzer", "anmelde", "nick", "kennung", "log", "sign", "angemeldet"),
         ),
-        Form(
+        WordForm(
             "before a label",
-            rf"als {_QUOTED_HANDLE}(?=\W? (?:angemeldet|eingeloggt|registriert))",
+            rf"als {_QUOTED_HANDLE}(?=[\"'`“]? (?:angemeldet|eingeloggt|registriert))",
             USUAL,
             lambda value: is_no_code(value) and not value.istitle(),
+            clue=r"als \S+ (?:ang|eing|reg)",
+            stems=("als ",),
         ),
-        Form(
+        WordForm(
             "after the word user",
-            rf"er (?:(?<=[Uu]ser )|(?<=[Nn]utzer )){_QUOTED_HANDLE}",
+            rf"(?:[Uu]ser|[Nn]utzer) {_QUOTED_HANDLE}",
             USUAL,
             lambda value: value.islower() and is_no_service(value) and is_a_handle(value),
+            stems=("user ", "nutzer "),
         ),
-        Form(
+        WordForm(
             "an account's command, or a fork",
             rf"(?:passwd|user(?:add|del)|su -|request #\d{{1,7}} from) {_HANDLE}",
             USUAL,
             is_no_code,
-            clue=r"sswd |rdel |radd |u - | #\d",
+            stems=("passwd ", "useradd ", "userdel ", "su - ", "request #"),
         ),
-        Form(
+        WordForm(
             "given name and surname",
             r"(?<![\w@./\\-])[a-zäöü]{1,20}+[._][a-zäöüß]{4,24}+\d{0,4}+(?![\w@(]|\.\w| ?=)",
             USUAL,
             _is_given_name_and_surname,
             clue=r"[._][a-zäöüß]{4}",
+            stems=(".", "_"),
+            lead=20,
         ),
     )
     IN_A_COLUMN = Form("column", r"\S{2,64}", USUAL, is_no_service)

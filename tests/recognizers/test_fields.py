@@ -83,6 +83,11 @@ def test_one_record_gives_the_same_findings_in_every_notation(api, write, rng, s
         "dn: uid=«wfuchs»,ou=people\ncn: «Wiebke Fuchs»\nsn: «Fuchs»",
         "<StrtNm>«Alte Reihe»</StrtNm><BldgNb>«4»</BldgNb><TwnNm>«Au»</TwnNm><Ctry>DE</Ctry>",
         '{"last_name": "«Fuchs»", "lat": «47.95431», "lon": «7.83102», "visits": 4711}',
+        "BEGIN:VCARD\nN:«zur Linde»;«Ernst»;;;\nEND:VCARD",
+        "UPDATE staff SET surname = '«O''Dowd»' WHERE grade = 4",
+        "New-Account -UserName «wfuchs» -EmployeeID «204417» -Enabled",
+        "level=info user=«lauf_maus» status=200",
+        '{"str": "«Hohe Luft»", "hnr": "«4»"}',
         "adduser --first-name «Wiebke» --shell bash",
         "Anwesend: Fr. «Lang», «Stein» (Vorsitz), Vertrieb",
         "Personalnummer\n«560118»\n«560342»\nErgebnis\nbestanden",
@@ -102,6 +107,8 @@ def test_records(api, example):
         "Meine Mitgliedsnummer lautet «M-20 4471», Bestellnummer 4500123987, Betrag 1200 €.",
         "Policy no. «HP/448120/B» since 2019, invoice 20260142, booking code «QX7K2P».",
         "Kundennummer «7730551» 2024 gekündigt. Die Personalnummer fehlt seit 01.03.2026.",
+        "Wie ist Ihre Kundennummer?\nAnrufer: Moment, die ist «440 218 735».",
+        "Bitte Kunde «730551» sperren, das kostet den Kunde 12500 €.",
         "Fahrzeug «WAUZZZ8V5KA123456» steht im Hof.",
         'File "/home/«wfuchs»/app.py", in /home/ubuntu/lib and C:\\Users\\Public\\x',
         "«wfuchs»@build-7:~$ ssh root@db, npm i lodash@latest @types/node",
@@ -121,6 +128,8 @@ def test_personal_numbers_and_user_names(api, example):
     [
         "Sehr geehrter Herr «Freitag», grüßen Sie Frau «zur Mühlen» und Frau Kollegin.",
         "Eine Frau vom Amt kommt am Fr. Nachmittag.",
+        "Früher hieß ich «Amstutz». In Sachen «Okafor» ./. «Kortmann» ist nichts offen.",
+        "Login mit «Tz4!mmQa71» klappt, password: «qhzt bvkd wmxa plrj»",
         "Anbei Zeugnis_«Wiebke_Fuchs».pdf und Quartals_Bericht.pdf",
         "Nr;Zahlweise\n1;«4111111111111111»\n2;«5555555555554444»\n3;«4012888888881881»",
         "1,«01713920045»,4100\n2,«01517734210»,3900\n3,«01762209871»,5200",
@@ -128,6 +137,18 @@ def test_personal_numbers_and_user_names(api, example):
 )
 def test_values_that_every_profile_finds(api, example):
     assert api.marked(unmarked(example)) == example
+
+
+def test_a_number_with_an_unknown_label_counts_in_a_text_about_a_person(api):
+    numbers = "hat die Spindnummer «7731904» und die Seriennummer 5520418."
+    private = f"Frau «Kortmann» {numbers}"
+    assert api.marked(unmarked(private), profile="personal") == private
+    assert api.found(unmarked(f"Der Schrank {numbers}"), profile="personal") == []
+
+
+def test_a_name_under_a_header_for_things_is_a_product(api):
+    table = "Modell;Preis\nEmma Lindgren;499\nPaul Sandvik;799"
+    assert api.found(table) and not api.found(table, profile="personal")
 
 
 def test_a_long_table_in_any_notation_keeps_its_verdicts(api):

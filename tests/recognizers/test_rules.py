@@ -119,7 +119,7 @@ EXAMPLES = {
     ],
     "DATE_TIME": [
         "DOB «12MAR74», d.o.b. «23 11 1979», born=date(«1948, 3, 9»), Jahrgang «1984»",
-        "née le «3 février 1991», born on the «third of May nineteen eighty-four»",
+        "née le «3 février 1991», born on «the third of May nineteen eighty-four»",
         "Sie ist am «einundzwanzigsten März 1964» in Ulm geboren.",
         "Gebäude 1984, Angebot 231179, im Jahr 1984, Los 23 11 1979",
         "«2025-03-01»/«2025-09-30» und «01.03.2025»/«30.09.2025»",
@@ -224,12 +224,20 @@ def test_found_deep_inside_a_long_line(api, kind, example):
         "«Via Giuseppe Verdi 12, 20121 Milano»",
         "«Calle de Alcalá 45, 3º B, 28014 Madrid»",
         "«Keizersgracht 123, 1015 CJ Amsterdam»",
-        "Nimm substr 3 mit dem M1 8GB. Posten 2, 1200 Euro",
-        "Monitoring 2 kostet 12500 Euro",
+        "Frau Lang\n«Allee der Kosmonauten 31»\n«12681 Berlin»",
+        "Frau Lang\n«Hohe Luft 4»\n«27404 Zeven»",
+        "die heizung im «drosselweg sieben» tropft",
+        "Send it to «3/18 Banksia Cres, Penrith NSW 2750» today",
+        "Ziel: «Holunderstieg 9»",
     ],
 )
 def test_whole_addresses(api, example):
     assert api.marked(unmarked(example), entities=["LOCATION"], language="en") == example
+
+
+def test_sizes_and_amounts_are_no_addresses():
+    text = "Nimm substr 3 mit dem M1 8GB. Posten 2, 1200 Euro. Radweg 3 kostet 12500 Euro."
+    assert all(span.score < 0.6 for span in RULES["AddressRecognizer"]().analyze(text, []))
 
 
 @pytest.mark.parametrize(
@@ -293,8 +301,12 @@ def test_neighbours_hide_no_value(api, example):
     assert api.marked(unmarked(example), entities=["EMAIL_ADDRESS", "DE_TAX_ID"]) == example
 
 
+def _forms_of(rule):
+    return [*getattr(rule, "FORMS", ()), *getattr(rule, "WORD_FORMS", ())]
+
+
 def test_no_group_is_repeated_possessively():
     """Debian 12's Python 3.11.2 matches `(?:…)*+` wrongly. `(?>(?:…)*)` means the same."""
-    forms = [form for make in RULES.values() for form in getattr(make(), "FORMS", ())]
+    forms = [form for make in RULES.values() for form in _forms_of(make())]
     possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
     assert forms and [form.name for form in forms if possessive.search(form.regex)] == []

@@ -12,13 +12,12 @@ import pytest
 from stdnum import iban, luhn
 
 from recognizers import clean_text
-from recognizers.clues import around
+from recognizers.clues import Index, around
 from recognizers.german_ids import GERMAN_IDS, prose
 from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, label_pattern
 from recognizers.rule import Rule
 from recognizers.rules import RULES
 from recognizers.rules.api_key import ApiKey
-from recognizers.word_rule import folded
 from tests.recognizers.generated_ids import GENERATORS
 from tests.recognizers.regex_samples import sample
 
@@ -68,7 +67,9 @@ def test_clues_hide_nothing_that_a_form_matches(rule, form):
         # Twice, so that the second often lies at the end of the first one's stretch.
         gap = ("und " * rule.REACH)[: rng.randint(0, 2 * rule.REACH)]
         text = in_filler(phrase + gap + phrase, rule.REACH)
-        found = [span for stretch in rule._stretches(text) for span in form.spans(text, *stretch)]
+        found = [
+            span for stretch in rule._stretches(Index(text)) for span in form.spans(text, *stretch)
+        ]
         assert found == spans(form, text), phrase
 
 
@@ -88,7 +89,7 @@ def test_stems_hide_nothing_that_a_form_matches(form):
     assert phrases
     for phrase in phrases:
         text = in_filler(f"{phrase} und so {phrase}", form.lead)
-        assert list(form.spans_at_stems(text, folded(text))) == spans(form, text), phrase
+        assert list(form.spans_at_stems(Index(text))) == spans(form, text), phrase
 
 
 def grouped(value, rng, gaps):
@@ -152,7 +153,7 @@ def test_clues_hide_no_realistic_value(name):
     rng, rule = random.Random(name), BY_NAME[name]
     long_way = copy.copy(rule)
     long_way.FORMS = [dataclasses.replace(form, clue="") for form in rule.FORMS]
-    long_way._stretches = lambda text: [(0, len(text))]
+    long_way._stretches = lambda index: [(0, len(index.text))]
     for _ in range(30):
         # Values at every distance, so that their stretches are apart, touch and overlap.
         values = (REALISTIC[name](rng) for _ in range(3))
@@ -195,10 +196,10 @@ def test_clue_hides_no_german_id(kind, monkeypatch):
         mistyped = valid[:place] + rng.choice(["", "O", "77"]) + valid[place + 1 :]
         value = rng.choice([label + written, label + written, label + mistyped, valid])
         texts.append(in_filler(punctuated(value, rng), 140))
-    found = [set(prose.find_ids(text)) for text in texts]
-    monkeypatch.setattr(prose, "around", lambda clue, text, reach: [(0, len(text))])
+    found = [set(prose.find_ids(Index(text))) for text in texts]
+    monkeypatch.setattr(prose, "around", lambda clue, index, *_: [(0, len(index.text))])
     monkeypatch.setattr(prose, "_LONGEST_VALUE", len(FILLER))
-    assert found == [set(prose.find_ids(text)) for text in texts]
+    assert found == [set(prose.find_ids(Index(text))) for text in texts]
     assert sum(map(bool, found)) > SAMPLES / 4
 
 
@@ -206,7 +207,8 @@ def test_stretches_take_in_the_reach_of_every_clue_and_cut_no_word():
     rng = random.Random(0)
     for _ in range(500):
         text, reach = "".join(rng.choices("a \n@", [40, 8, 1, 1], k=200)), rng.randint(1, 20)
-        stretches = list(around(re.compile("@"), text, reach))
+        stretches = list(around(re.compile("@"), Index(text), reach))
+        assert stretches == list(around(re.compile("@"), Index(text), reach, ("@", "a")))
         assert all(end < start for (_, end), (start, _) in itertools.pairwise(stretches))
         for start, end in stretches:
             assert (text[start - 1 : start] + text[end : end + 1]).strip() == ""
