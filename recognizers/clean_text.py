@@ -145,7 +145,7 @@ _NOTATIONS = [
 
 
 def _readings(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each place that is to be read otherwise, in order. Of two at one start, the longer is first."""
+    """Each place that is to be read otherwise: in order, and at one start the longer first."""
 
     def everywhere() -> Iterator[tuple[int, int, str]]:
         for match in _UNCLEAN.finditer(text) if _SUSPECT.search(text) else ():

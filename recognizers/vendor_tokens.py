@@ -80,6 +80,7 @@ PREFIXES = {
 }
 
 _HEX, _ALNUM, _BASE64, _URL_SAFE = "[0-9a-f]", "[A-Za-z0-9]", "[A-Za-z0-9+/]", r"[\w-]"
+_ENCODED = r"[\w%+/=:@]"  # base64 in percent-encoding, which the clean text has partly read
 _PADDING = "={0,2}"
 _LINK = "(?:https://)?"
 
@@ -88,7 +89,8 @@ SHAPES = {
     "1Password account": r"A3-[A-Z0-9]{6}-[A-Z0-9]{6}(?:-?[A-Z0-9]{5}){4}",
     "age": "AGE-SECRET-KEY-1[A-Z0-9]{58}",
     "Airtable": rf"pat{_ALNUM}{{14}}\.{_HEX}{{64}}",
-    "AWS": "A(?:KI|SI|BI|CC)A[A-Z0-9]{16}",
+    "Artifactory password": rf"AP\d{_ALNUM}{{22,26}}",
+    "AWS": "(?:A(?:KI|SI|BI|CC)A|A3T[A-Z0-9])[A-Z0-9]{16}",
     "AWS Bedrock": f"ABSK{_BASE64}{{100,300}}{_PADDING}",
     "AWS session": f"(?:IQoJb3JpZ2lu|FwoGZXIvYXdz){_BASE64}{{100,2000}}{_PADDING}",
     "Amazon MWS": rf"amzn\.mws\.{_HEX}{{8}}(?:-{_HEX}{{4}}){{3}}-{_HEX}{{12}}",
@@ -98,7 +100,7 @@ SHAPES = {
     "Braintree": rf"access_token\$(?:production|sandbox)\$[a-z0-9]{{16}}\${_HEX}{{32}}",
     "Cloudflare origin": rf"v1\.0-{_HEX}{{24}}-{_HEX}{{146}}",
     "crates.io": f"cio{_ALNUM}{{32}}",
-    "Discord bot": rf"[MNO]{_ALNUM}{{23,25}}\.{_URL_SAFE}{{6}}\.{_URL_SAFE}{{27,38}}",
+    "Discord bot": rf"[MNO]{_URL_SAFE}{{23,25}}\.{_URL_SAFE}{{6}}\.{_URL_SAFE}{{27,38}}",
     "Discord webhook": rf"{_LINK}discord(?:app)?\.com/api/webhooks/\d{{17,20}}/{_URL_SAFE}{{60}}",
     "Doppler service": rf"dp\.st\.(?:[a-z0-9_]{{2,35}}\.)?{_ALNUM}{{40}}",
     "Dropbox": rf"sl\.(?:u\.)?{_URL_SAFE}{{130}}",
@@ -122,12 +124,12 @@ SHAPES = {
     "Resend": f"re_{_ALNUM}{{8}}_{_ALNUM}{{24}}",
     "SendGrid": rf"SG\.{_URL_SAFE}{{22}}\.{_URL_SAFE}{{16}}",
     "Sentry": f"sntryu_{_HEX}{{64}}|sntrys_{_BASE64}{{40,400}}{_PADDING}_{_BASE64}{{43}}",
-    "Slack cookie": r"xoxd-[\w+/%]{40,400}={0,2}",
+    "Slack cookie": f"xoxd-{_ENCODED}{{36,400}}",
     "Slack webhook": rf"{_LINK}hooks\.slack\.com/(?:services|workflows|triggers)/[\w/]{{30,120}}",
     "Telegram": rf"(?:bot)?\d{{8,10}}:{_URL_SAFE}{{35}}",
     "Terraform Cloud": rf"{_ALNUM}{{14}}\.atlasv1\.{_URL_SAFE}{{60}}",
     "Twilio": f"(?:SK|AC){_HEX}{{32}}",
-    "X": r"A{21}[\w%+/=]{60,140}",
+    "X": f"A{{21}}{_ENCODED}{{52,140}}",
     "Yandex Cloud": f"AQVN{_URL_SAFE}{{35}}|y[0-3]_{_URL_SAFE}{{55}}",
     "Zapier webhook": rf"{_LINK}hooks\.zapier\.com/hooks/catch/\d{{5,10}}/[a-z0-9]{{6,8}}",
     "Zoho": rf"1000\.{_HEX}{{32}}\.{_HEX}{{32}}",

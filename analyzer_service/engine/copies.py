@@ -77,7 +77,7 @@ def _forms(name: str) -> Iterator[str]:
     first, last = words[0], words[-1]
     forms = words if len(words) == 1 else [*words, f"{first} {last}", f"{last} {first}"]
     if len(words) > 1 and len(last) > 3:
-        forms += f"{first[0]}{last}".lower(), plain(f"{first[0]}{last}")[:8]
+        forms += [f"{first[0]}{last}".lower(), plain(f"{first[0]}{last}")[:8]]
     if last.endswith("s") and last not in lists.NAMES and last[:-1] in lists.NAMES:
         forms.append(last[:-1])  # it was found in the genitive
     yield from forms

@@ -72,11 +72,18 @@ class Profile:
 
 
 CLASSIC = Profile("classic")
+_IF_PERSONAL = (
+    "PERSON",
+    "LOCATION",
+    "DATE_TIME",
+    "URL",
+    "IP_ADDRESS",
+    "EMAIL_ADDRESS",
+    "PERSONAL_ID",
+)
 PERSONAL = Profile(
     "personal",
-    dict.fromkeys(("PERSON", "LOCATION", "DATE_TIME", "PERSONAL_ID"), "personal")
-    | dict.fromkeys(("URL", "IP_ADDRESS", "EMAIL_ADDRESS"), "personal")
-    | dict.fromkeys(("USERNAME", "LICENSE_PLATE"), "mask"),
+    {**dict.fromkeys(_IF_PERSONAL, "personal"), "USERNAME": "mask", "LICENSE_PLATE": "mask"},
     has_stable_history=True,
 )
 BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}

@@ -43,7 +43,8 @@ _REST_OF_LINE = re.compile(
     rf"(?=[ \t]*(?:\Z|[\n\t{BARRIER}}}])|  | #| [|·•] |[,;.]? [^\W\d][\w./-]{{1,24}}:(?:\s|\Z))"
 )
 _WORDS = re.compile(  # `city=Bad Tölz&…`, `CN=Ole Brandt,OU=…`
-    rf"(?P<value>[^\s&;,:\"'<>(){BARRIER}]+(?: [^\s&;,:\"'<>()={BARRIER}]+){{1,4}}(?=[&;,:]\w+[=:]|\n|\Z)"
+    rf"(?P<value>[^\s&;,:\"'<>(){BARRIER}]+(?: [^\s&;,:\"'<>()={BARRIER}]+){{1,4}}"
+    rf"(?=[&;,:]\w+[=:]|\n|\Z)"
     rf"|[^\s&;,\"'<>(){BARRIER}]+)(?P<in_code>[(,)](?!\w+=))?"
 )
 _NEXT_PAIR = re.compile(r"[ &][\w.-]+=")

@@ -16,7 +16,8 @@ _LABEL = re.compile(
 LABEL_PHRASE = r"(?i:d\.o\.b|née? (?:le|en)|nat[oa] il|nacid[oa] el)"
 _AGE = r"[1-9]\d?"
 _PHRASE_BEFORE = re.compile(
-    rf"\b(?:{LABEL_PHRASE}|(?<=[(,] )[bd]|(?<=\()[bd]|turn(?:s|ed|ing)? {_AGE}(?: years old)? on(?: the)?)\W{{1,4}}$"
+    rf"\b(?:{LABEL_PHRASE}|(?<=[(,] )[bd]|(?<=\()[bd]"  # "(d. 2019)"
+    rf"|turn(?:s|ed|ing)? {_AGE}(?: years old)? on(?: the)?)\W{{1,4}}$"
 )
 _AGE_AFTER = re.compile(rf" {_AGE}(?: Jahre alt| geworden)")  # "wird am 5. Juni 40 Jahre alt"
 _PARTICIPLES = word_set("geboren verstorben gestorben Geburtstag Welt birthday")

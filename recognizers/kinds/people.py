@@ -112,7 +112,7 @@ def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
     """A public figure's surname means that figure throughout the text."""
     places = [Surroundings(text, span.start, span.end) for span in spans]
     kinds = [_kind(place) for place in places]
-    figures = {
+    figures: dict[str, Kind] = {
         words[-1]: kind
         for place, kind in zip(places, kinds, strict=True)
         if kind in (Kind.PUBLIC_FIGURE, Kind.LIKELY_PUBLIC_FIGURE)

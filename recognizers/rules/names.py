@@ -1,4 +1,4 @@
-"""Names and addresses that need no model: under a header or key, after a salutation, in a file name.
+"""Names and addresses that need no model: under a key, after a salutation, in a file name.
 
 The model has no sentence to go on there, or takes the name for the word that it also is.
 
@@ -31,7 +31,8 @@ _TITLE = r"(?:(?:Dr|Prof|Mag|Ing|Dipl|med|dent|rer|nat|jur|phil)\.(?:-\w{2,5}\.|
 _PARTICLE = r"(?:(?:von|van|zu|auf) (?:de[mnr] )?|vom |zu[mr] |de (?:la )?|te[nr] )"
 _AFTER_A_SALUTATION = re.compile(
     r"(?P<salutation>Herrn?|Frau|herrn?|frau|Hr\.|Fr\.|Mrs?\.?|Ms\.?|Mx\.?)"
-    rf" {_TITLE}{{0,4}}(?P<name>(?P<particle>{_PARTICLE})?(?P<word>[^\W\d_]{{2,30}})(?:-[A-ZÄÖÜ]\w+)?)\b"
+    rf" {_TITLE}{{0,4}}"
+    rf"(?P<name>(?P<particle>{_PARTICLE})?(?P<word>[^\W\d_]{{2,30}})(?:-[A-ZÄÖÜ]\w+)?)\b"
 )
 # The model often ends a name before its particle.
 _AFTER_A_GIVEN_NAME = re.compile(

@@ -139,7 +139,8 @@ def _ending_in(kinds: str) -> str:
 
 def _street(kinds: str) -> str:
     apart = rf"(?:{_NO_ARTICLE}{_WORD}er |(?:{_WORD}\.?-){{1,4}}|{_ADJECTIVE})(?=[A-Z])(?i:{kinds})"
-    return rf"(?=[A-ZÄÖÜ]{_NUMBER_AHEAD}){START}(?:{_ADJECTIVE}?{_JOINED}{_WORD}(?:{kinds})|{_JOINED}{apart})"
+    joined = rf"{_ADJECTIVE}?{_JOINED}{_WORD}(?:{kinds})"
+    return rf"(?=[A-ZÄÖÜ]{_NUMBER_AHEAD}){START}(?:{joined}|{_JOINED}{apart})"
 
 
 def _street_in_one_case(kinds: str) -> str:

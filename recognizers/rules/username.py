@@ -16,8 +16,9 @@ _QUOTED_HANDLE = rf"""["'`„]?{_HANDLE}(?![(@]| ?=)"""  # or bare
 _SERVICE_ACCOUNTS = word_set("""
     root admin administrator guest nobody daemon www www-data ec2-user ubuntu centos debian pi core
     git svn postgres mysql sa oracle redis nginx apache tomcat node app jenkins runner runneradmin
-    vagrant docker jovyan vscode hadoop hdfs yarn hive ansible linuxbrew travis circleci user benutzer
-    username public default shared conda me you foo bar test demo name here channel everyone all
+    vagrant docker jovyan vscode hadoop hdfs yarn hive ansible linuxbrew travis circleci user
+    benutzer username public default shared conda me you foo bar test demo name here channel
+    everyone all
 """)
 _SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|service|sa|ci|ro|rw)")
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
@@ -87,7 +88,8 @@ class Username(WordRule):
         ),
         WordForm(
             "before a host",  # in a shell's prompt, or for ssh and scp
-            rf"(?<![\w./-]){_HANDLE}@(?=[\w.-]{{1,60}}(?::[~/]| [~/%]| \S{{1,40}}\][$#])|\d+\.\d+\.\d+\.\d)",
+            rf"(?<![\w./-]){_HANDLE}@"
+            rf"(?=[\w.-]{{1,60}}(?::[~/]| [~/%]| \S{{1,40}}\][$#])|\d+\.\d+\.\d+\.\d)",
             USUAL,
             _is_a_home,
             stems=("@",),
@@ -138,8 +140,8 @@ class Username(WordRule):
         ),
         WordForm(
             "log line",
-            rf"(?:(?:password|publickey|keyboard-interactive\S{{0,4}}) for(?: invalid user)?|\d -) {_HANDLE}"
-            r"(?= from \d| \[\d\d/)",
+            rf"(?:(?:password|publickey|keyboard-interactive\S{{0,4}}) for(?: invalid user)?|\d -)"
+            rf" {_HANDLE}(?= from \d| \[\d\d/)",
             USUAL,
             _is_a_home,
             stems=("password for", "publickey for", "keyboard-", " - "),
@@ -147,7 +149,8 @@ class Username(WordRule):
         ),
         WordForm(
             "chat",  # `<nick> …` after a time, and a handle before the time of its message
-            rf"(?:\d\]? <[@+]?|\n(?=[a-z]\S{{1,40}} {{1,4}}\[?\d\d?:\d\d)){_HANDLE}(?=> | {{1,4}}\[?\d\d?:\d\d)",
+            rf"(?:\d\]? <[@+]?|\n(?=[a-z]\S{{1,40}} {{1,4}}\[?\d\d?:\d\d))"
+            rf"{_HANDLE}(?=> | {{1,4}}\[?\d\d?:\d\d)",
             USUAL,
             is_no_code,
             clue=r" <|\n[a-z]",

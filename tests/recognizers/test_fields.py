@@ -91,9 +91,11 @@ def test_one_record_gives_the_same_findings_in_every_notation(api, write, rng, s
         "adduser --first-name «Wiebke» --shell bash",
         "Anwesend: Fr. «Lang», «Stein» (Vorsitz), Vertrieb",
         "Personalnummer\n«560118»\n«560342»\nErgebnis\nbestanden",
-        "Nachname     Zimmer   Personalnr\n«Fuchs»                 «10231»\n«Lang»         12       «10377»",
+        "Nachname     Zimmer   Personalnr\n«Fuchs»                 «10231»\n"
+        "«Lang»         12       «10377»",
         '{"firstName": "First name", "lastName": "{{ user.last }}", "zip": true, "name": "web"}',
-        "def make(first_name: str, last_name: str = default):\n    return User(first_name=first_name)",
+        "def make(first_name: str, last_name: str = default):\n"
+        "    return User(first_name=first_name)",
         "steps:\n  - name: Build\n    user: root\n    address: 0.0.0.0",
     ],
 )
