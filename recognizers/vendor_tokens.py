@@ -80,7 +80,7 @@ PREFIXES = {
 }
 
 _HEX, _ALNUM, _BASE64, _URL_SAFE = "[0-9a-f]", "[A-Za-z0-9]", "[A-Za-z0-9+/]", r"[\w-]"
-_ENCODED = r"[\w%+/=:@]"  # base64 in percent-encoding, which the clean text has partly read
+_ENCODED = r"[\w%+/=]"  # base64 in percent-encoding, which the clean text has partly read
 _PADDING = "={0,2}"
 _LINK = "(?:https://)?"
 

@@ -3,6 +3,7 @@
 import base64
 import random
 import string
+from urllib.parse import quote
 
 import pytest
 
@@ -42,7 +43,11 @@ def test_tokens_with_a_shape(vendor):
         SHAPES[vendor].replace(r"\w", "A-Za-z0-9_").replace(r"\d", "[0-9]"),
     )
     for _ in range(200):
-        assert_masked_whole(sample(regex, rng), rng)
+        token = sample(regex, rng)
+        is_percent_encoded = "%" in regex
+        assert_masked_whole(
+            quote(token.replace("%", "0"), "") if is_percent_encoded else token, rng
+        )
 
 
 @pytest.mark.parametrize(
