@@ -37,7 +37,10 @@ _LABEL_CLOSED = r"""["'`\]*]{0,2}"""
 _TYPE_HINT = r": ?[\w\[\]|]{3,20} ="
 ASSIGNED = rf"{_LABEL_CLOSED} {{0,16}}(?:{_TYPE_HINT}|:=|=>|[:=](?!=))\*{{0,8}}[ \t]{{0,8}}"
 # In a transcript, the label ends a question: `?\nKundin: Moment, das ist die `
-ANSWER = r"(?:,? (?:bitte|please))?\?\s{1,3}(?:[\w .]{1,24}: )?(?:[^\W\d]{1,12}[,.]? ){0,6}?"
+ANSWER = (
+    r"(?:,? (?:bitte|please|da|zur Hand|parat|handy|to hand))?\?"
+    r"\s{1,3}(?:[\w .]{1,24}: )?(?:[^\W\d]{1,12}[,.]? ){0,6}?"
+)
 LONGEST_LINK = 150  # the most characters that any of the three matches
 
 _STOP_WORDS = GERMAN_STOP_WORDS | ENGLISH_STOP_WORDS

@@ -47,6 +47,7 @@ _WORDS = re.compile(  # `city=Bad Tölz&…`, `CN=Ole Brandt,OU=…`
     rf"(?=[&;,:]\w+[=:]|\n|\Z)"
     rf"|[^\s&;,\"'<>(){BARRIER}]+)(?P<in_code>[(,)](?!\w+=))?"
 )
+_INI_LINES = re.compile(r"^\[[\w .-]+\]\n(?:[\w.-]+ = .*\n)*[\w.-]+ \Z", re.MULTILINE)
 _NEXT_PAIR = re.compile(r"[ &][\w.-]+=")
 _NUMBER = re.compile(r" *(-?\d[\d.]*)")
 _PART = re.compile(r"[^;\s][^;]*(?<=\S)")
@@ -162,6 +163,8 @@ def _values_after(sign: re.Match[str], key: str) -> Iterator[tuple[int, int]]:
     elif value := _WORDS.match(text, position + text.startswith(" ", position)):
         is_spaced = sign[0] in ("==", "=>") or text.startswith(" ", position)
         is_a_variable = (is_spaced or value["in_code"]) and not value["value"][0].isdigit()
+        if is_spaced and _INI_LINES.search(text, max(0, sign.start() - _RECORD), sign.start()):
+            is_a_variable = False
         is_in_a_log = _NEXT_PAIR.match(text, value.end()) and value["value"].isidentifier()
         if not is_a_variable and (is_in_a_log or not _CODE.fullmatch(value["value"])):
             yield value.span("value")

@@ -19,8 +19,14 @@ _PHRASE_BEFORE = re.compile(
     rf"\b(?:{LABEL_PHRASE}|(?<=[(,] )[bd]|(?<=\()[bd]"  # "(d. 2019)"
     rf"|turn(?:s|ed|ing)? {_AGE}(?: years old)? on(?: the)?)\W{{1,4}}$"
 )
+_SECOND_OF_TWO = re.compile(
+    r"\b(?:born|geboren|geb\.) [^\n,;]{4,24}\d\d,? (?:and|und|bzw\.) (?:on |am )?$"
+)
 _AGE_AFTER = re.compile(rf" {_AGE}(?: Jahre alt| geworden)")  # "wird am 5. Juni 40 Jahre alt"
-_PARTICIPLES = word_set("geboren verstorben gestorben Geburtstag Welt birthday")
+_PARTICIPLES = word_set("""
+    geboren geborene geborenen geborener verstorben verstorbene verstorbenen gestorben Geburtstag
+    Welt birthday
+""")
 _SIGN = re.compile(r"(?<![*\w])[*†] ?$")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?!\d)")
 _TIME_OF_DAY = re.compile(r"[T ]\d\d:\d\d")
@@ -36,6 +42,8 @@ def kind_of_date(place: Surroundings, follows_a_name: bool) -> Kind:
     age = date.today().year - int(year[0]) if year else None
     if age is not None and age > _OLDEST:
         return Kind.DATE
+    if _SECOND_OF_TWO.search(place.left):
+        return Kind.BIRTH_DATE
     before = _up_to_a_number(place.before[:6])
     if (
         before

@@ -1,7 +1,7 @@
 """Whether a name is a private person's, a public figure's, a product's, or no name at all."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from recognizers import lists
 from recognizers.kinds.surroundings import PARTICLES, Surroundings
@@ -105,6 +105,9 @@ _SPEAKING = word_set("""
     sagt sagte meint meinte schreibt schrieb fragt fragte möchte will hat kommt
     said says wrote asked asks thinks thought told wants mentioned suggested
 """)
+_LIST_SO_FAR = re.compile(
+    r"(?:(?:[A-ZÄÖÜ][\w.-]{0,24} ){0,3}[A-ZÄÖÜ][\w-]{1,24}(?:,| und| and) ){1,4}$"
+)
 _VERSION = re.compile(r" v?\d+\.\d")
 
 
@@ -140,10 +143,20 @@ def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
             if surname := next((name for name in spellings if name in figures), None):
                 kind = figures[surname]
             elif (
-                is_famous and (Kind.PUBLIC_FIGURE in seen or (_asks(place) and not is_shared))
-            ) or (Kind.EPONYM in seen and _is_in(lists.EPONYMS, spellings)):
+                (is_famous and (Kind.PUBLIC_FIGURE in seen or (_asks(place) and not is_shared)))
+                or (Kind.EPONYM in seen and _is_in(lists.EPONYMS, spellings))
+                or (figures and _asks(place) and _is_listed_with(place, figures))
+            ):
                 kind = Kind.LIKELY_PUBLIC_FIGURE
         yield kind
+
+
+def _is_listed_with(place: Surroundings, figures: Container[str]) -> bool:
+    """A rare full name, in a list that a public figure opens: "Compare A, B and C"."""
+    words = plain_words(place.value)
+    listed = _LIST_SO_FAR.search(place.left)
+    is_rare = len(words) > 1 and words[-1] not in COMMON_SURNAMES
+    return is_rare and bool(listed and any(word in figures for word in plain_words(listed[0])))
 
 
 def is_a_name(value: str) -> bool:

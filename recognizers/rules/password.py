@@ -78,6 +78,7 @@ _COMMANDS = {
     r"smbclient": r"-U ?[^\s%]{1,64}%",
     r"openssl": "-pass(?:in|out)? pass:",
     r"ConvertTo-SecureString": r"(?:-String )?(?=[\"'])",
+    r"net use": r"/u(?:ser)?:\S{1,64} (?![/*])",
     r"keytool": "-(?:store|key)pass ",
 }
 _OTHER_ARGUMENTS = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"  # a backslash continues the line
@@ -159,7 +160,7 @@ def _has_letters_too(value: str) -> bool:
 
 _IN_A_LABEL = rf"{_WORDS}|(?i:(?<=[_e-])pass|pass:|pwd?\b)"
 _IN_A_LOGIN = r"(?i:(?<=lo)g[ ._-]{0,3}in|(?<=\bc)red[se]|(?<=zu)gang|(?<=anmel)dedaten)"
-_IN_AN_OPTION = r"(?<=\s)-[-a-zPU]|-SecureS"
+_IN_AN_OPTION = r"(?<=\s)-[-a-zPU]|-SecureS|/u(?:ser)?:"
 _IN_A_HASH = r"\$\S{19}|\{S?[SM][HD]"
 _IN_AUTH = r"(?<=aut)h(?: ?=|:)"
 _IN_SQL = r"(?i:fied [bw])"
@@ -174,13 +175,13 @@ class Password(Rule):
     NAME = "PasswordRecognizer"
     ENTITY = "PASSWORD"
     CLUE = at_one_of(
-        "pPkK\N{KELVIN SIGN}gGfFrRdDh:${-",
+        "pPkK\N{KELVIN SIGN}gGfFrRdDh:${/-",
         f"{_IN_A_LABEL}|{_IN_A_LOGIN}|{_IN_SQL}|{_IN_AUTH}|{_IN_AN_OPTION}|{_IN_A_HASH}"
         f"|{_URL_USER}",
     )
     STEMS = (
         *("pass", "pw", "kenn", "gin", "g ", "g.", "g_", "g-", "red", "gang"),
-        *("dedaten", "fied", "h=", "h =", "h:", "-", "$", "{", "://"),
+        *("dedaten", "fied", "h=", "h =", "h:", "-", "$", "{", "://", "/u"),
     )
     REACH = LONGEST_LINK + _LONGEST + 32
     FORMS = (

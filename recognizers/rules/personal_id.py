@@ -19,7 +19,8 @@ _LABEL = label_pattern(*PERSONAL_NUMBERS, ending="( (#|id|code))?[ns]?")
 # Between label and value: `": "`, " lautet ", " der Polizei: ", " est le "
 _LINK = (
     r"\.?(?: (?:de[rs]|vom?|von|bei|of|for) [^\s\d]{1,20}(?: [^\s\d]{1,20})?)?"
-    r"(?:'s| (?:ist|is|lautet|war|was|est le|to))?[ \t:=#*\"'`(>]{1,6}"
+    r"(?:'s|,| (?:ist|is|lautet|war|was|est le|es|to)(?: (?:still|now|jetzt|weiterhin))?)?"
+    r"[ \t:=#*\"'`(>]{1,6}"
 )
 # It rules out most places quickly.
 _BEFORE_A_NUMBER = rf"(?=[A-Za-zÄÖÜäöüſ]){WORD_START}(?=[^0-9]{{0,64}}+[0-9]|[^?\n]{{0,48}}+\?)"
@@ -39,7 +40,9 @@ _ANY_NUMBER = (
     r"|(?i:(?:ausweis|\w{0,20}karte|card|pass|permit) \w{2,5}(?: die| the)? (?:nummer|number)))"
 )
 _ROLE = spellings(NUMBERED_ROLES)
-_OWN_ID = r"""(?:["']: ?\{\s{0,16}["']| )(?:id|nr|no|number)["']?[:=] ?["']?| #?"""  # or nested
+_OWN_ID = (
+    r"""(?:["']: ?\{\s{0,16}["']| )(?:id|nr|no|number|nummer)["']?[:=] ?["']?| #?"""  # or nested
+)
 _GROUP = r"[A-Za-z]{0,4}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
 # After a space, only what looks like more of the number: not a year, and not a word.
 _NEXT_GROUP = rf"[./-](?:{_GROUP})| (?!(?:19|20)\d\d\b|\d\d?\.\d)(?:\d{{1,10}}+|[A-Z](?![\w']))"

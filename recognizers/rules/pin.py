@@ -10,7 +10,10 @@ from recognizers.spans import Rank
 from recognizers.word_rule import LabelledRule, WordForm, after_label
 
 _CODE = rf"{NUMBER_START}(?:\d{{4,8}}|\d{{3}} \d{{3}}|\d(?:[ -]\d){{3,5}}){NUMBER_END}"
-_OPENED = ("Tür", "Zugangs", "Entsperr", "Alarm", "door", "access", "unlock")  # by a code
+_OPENED = (  # by a code
+    *("Tür", "Zugangs", "Entsperr", "Alarm", "Tresor", "Schlüsselbox"),
+    *("door", "access", "unlock", "gate", "lockbox", "garage", "keypad"),
+)
 _WHOSE = r"(?:(?:de[rs]|meine[rs]|ihrer|seiner) [\w-]{1,24}(?::| ist| war| lautet)? )?"
 
 

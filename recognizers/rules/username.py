@@ -24,7 +24,8 @@ _SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|servi
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _AFTER_A_LABEL = (
     r"(?:(?:[Uu]ser ?|[Nn]utzer|[Ll]ogin|[Aa]nmelde|[Nn]ick)[Nn]ame|[Ll]ogin|[Kk]ennung"
-    r"|(?:[Ll]og(?:ged)?|[Ss]ign(?:ed)?) ?in as|angemeldet als) "
+    r"|(?:[Ll]og(?:ged)?|[Ss]ign(?:ed)?) ?in as|angemeldet als"
+    r"|Authenticating to \S{1,80} as) "
 )
 _COMMANDS = "curl|wget|mysql\\w*|psql|mongo\\w*|login|sudo|htpasswd"
 
@@ -62,6 +63,12 @@ def is_no_code(value: str) -> bool:
     is_known = map(_is_a_word, parts)
     is_an_identifier = len(parts) > 1 and value != value.lower() and value.isalpha()
     return is_no_service(value) and (has_a_name or not (all(is_known) or is_an_identifier))
+
+
+def _is_a_login(value: str) -> bool:
+    """After a label, a word with a number is one too."""
+    is_numbered = value[-2:].isdigit() and is_no_service(value)
+    return (is_numbered or is_no_code(value)) and not value.istitle() and not value.isupper()
 
 
 def _is_a_home(value: str) -> bool:
@@ -161,8 +168,11 @@ class Username(WordRule):
             "after a label",
             rf"{_AFTER_A_LABEL}(?:(?:ist|is|lautet) )?{_QUOTED_HANDLE}",
             USUAL,
-            lambda value: is_no_code(value) and not value.istitle() and not value.isupper(),
-            stems=("user", "nutzer", "anmelde", "nick", "kennung", "log", "sign", "angemeldet"),
+            _is_a_login,
+            stems=(
+                *("user", "nutzer", "anmelde", "nick", "kennung", "log", "sign", "angemeldet"),
+                "authenticating",
+            ),
         ),
         WordForm(
             "before a label",
@@ -177,6 +187,13 @@ class Username(WordRule):
             rf"(?:[Uu]ser|[Nn]utzer) {_QUOTED_HANDLE}",
             USUAL,
             lambda value: value.islower() and is_no_service(value) and is_a_handle(value),
+            stems=("user ", "nutzer "),
+        ),
+        WordForm(
+            "quoted after the word user",
+            rf"(?:[Uu]ser|[Nn]utzer) [\"'`„]{_HANDLE}[\"'`“]",
+            USUAL,
+            is_no_code,
             stems=("user ", "nutzer "),
         ),
         WordForm(

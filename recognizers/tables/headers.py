@@ -56,9 +56,11 @@ PERSONAL_NUMBERS = (
     f"|driv(er('?s)?|ing) licen[cs]e|worker|hospital|chart|case|visa|resident|tenant) {_NUMBER}",
     "(booking|confirmation|reservation)( (code|ref(erence)?))?|Buchungs(code|referenz)",
     "Debitor|loyalty|badge|(?-i:AOK|TK|DAK|Barmer|IKK|KVNR|NPI|GMC|UTR|SIN|NRIC)",
+    "Z(ä|ae)hler|Reservierung|Mandat(sreferenz)?|a/c",
+    "(client|customer|patient|member) (ref(erence)?|account)",
     "record locator|Police|Polizze|Versicherungsschein|Medica(re|id)|sort code|(?-i:PPSN?|TFN)",
-    "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL",
-    "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR)|IMEI|Aadhaar",
+    "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL|IMEI|Aadhaar",
+    "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR|PAN)",
 )
 _ENDS_IN_NUMBER = re.compile(r"(?i:nummer|nr|number|no)$")
 
