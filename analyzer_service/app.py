@@ -19,10 +19,12 @@ from analyzer_service.operations import routes as operations
 from analyzer_service.operations.metrics import Metrics
 from analyzer_service.presidio import analyze, anonymize
 from analyzer_service.presidio.registry import load_registry
+from analyzer_service.proxy import routes as proxy
+from analyzer_service.proxy.upstream import Upstreams
 from analyzer_service.settings import Settings
 
 # Operations comes first, so that its clock starts before a request can be refused.
-_ROUTES = operations, access, refusals, openapi, analyze, anonymize, masking, guards
+_ROUTES = operations, access, refusals, openapi, analyze, anonymize, masking, guards, proxy
 
 
 class _JsonInOrder(DefaultJSONProvider):
@@ -34,11 +36,12 @@ class _JsonInOrder(DefaultJSONProvider):
 def create_app(settings: Settings, registry: Registry | None = None) -> Flask:
     """Raises ConfigurationError."""
     sealer = Sealer(load_keys(settings), settings)
-    metrics = Metrics()
+    metrics = Metrics(settings.upstreams)
     engine = Engine(settings, registry or load_registry(settings), metrics.queue.set)
     app = Flask(__name__, static_folder=None)
     app.json = _JsonInOrder(app)
     app.extensions.update(engine=engine, sealer=sealer, egress=Egress(engine), metrics=metrics)
+    app.extensions["upstreams"] = Upstreams(settings.upstreams, settings.upstream_timeout_seconds)
     for module in (*_ROUTES, *([playground] if settings.playground else [])):
         app.register_blueprint(module.routes)
     app.wsgi_app = with_profile_prefix(app.wsgi_app)  # type: ignore[method-assign, assignment]

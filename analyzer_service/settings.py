@@ -41,15 +41,20 @@ def _as_map(value: Any) -> Any:
     if value.lstrip().startswith("{"):
         return json.loads(value)
     pairs = (item.partition("=") for item in _as_list(value))
-    return {name.strip(): number.strip() for name, _, number in pairs}
+    return {name.strip(): item.strip() for name, _, item in pairs}
 
 
 Score = Annotated[float, Field(ge=0, le=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 Language = Annotated[str, Field(pattern=_LANGUAGE)]
+# No credentials, query or fragment: the client's path is added to it.
+BaseUrl = Annotated[
+    str, Field(pattern=r"^https?://(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:\d{1,5})?(/[^\s?#]*)?$")
+]
+UpstreamName = Annotated[str, Field(pattern=PROFILE_NAME)]
 OffsetUnit = Literal["codepoints", "utf8", "utf16"]
 OnUnscanned = Literal["withhold", "rules_only", "fail"]
-TokenStyle = Literal["digest", "numbered"]
+TokenStyle = Literal["digest", "numbered", "linked"]
 RestoreMode = Literal["allowlisted", "all", "none"]
 LogLevel = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
@@ -125,6 +130,11 @@ class Settings(BaseModel):
     client_timeout_seconds: float = Field(default=20, gt=0, le=3600)
     """The time that a client has to send its request."""
 
+    upstreams: Annotated[dict[UpstreamName, BaseUrl], BeforeValidator(_as_map)] = {}
+    """The providers that the proxy may call, such as `openai=https://api.openai.com`."""
+    upstream_timeout_seconds: float = Field(default=600, gt=0, le=3600)
+    """How long a provider may be silent. A server that stops waits this long for its streams."""
+
     vault_keys: SecretStr | None = None
     """Keys from `pii-sidecar keygen`, with commas between. The first seals, and all open."""
     vault_keys_file: FilePath | None = None
@@ -134,7 +144,7 @@ class Settings(BaseModel):
     token_prefix: str = Field(default="PII", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,15}$")
     """What a token starts with."""
     token_style: TokenStyle = "digest"
-    """The style of a request that names none: `digest` or `numbered`."""
+    """`digest`, `numbered` or `linked`. It counts where request and profile name no style."""
 
     max_body_bytes: PositiveInt = 16 * 1024 * 1024
     """The largest request body. For a gzip body this also limits the unpacked size."""

@@ -1,11 +1,33 @@
-"""An OpenAI-compatible model on loopback that records what it is sent."""
+"""A model on loopback, with OpenAI's and Anthropic's APIs, that records what it is sent."""
 
+import html
 import json
+import random
+import re
 import threading
 from contextlib import contextmanager
+from itertools import chain, zip_longest
+from urllib.parse import quote
 
 from flask import Flask, Response, request
 from werkzeug.serving import make_server
+
+# What models make of a token.
+ALTERATIONS = {
+    "none": str,
+    "no brackets": lambda token: token[1:-1],
+    "lower case": str.lower,
+    "lower case, no brackets": lambda token: token[1:-1].lower(),
+    "square brackets": lambda token: f"[{token[1:-1].title()}]",
+    "braces": lambda token: f"{{{{ {token[1:-1]} }}}}",
+    "spaces": lambda token: f"< {token[1:-1].replace('_', ' ').replace(':', ': ')} >",
+    "markdown": lambda token: token.replace("_", "\\_"),
+    "all markdown": lambda token: re.sub(r"[][<>_-]", r"\\\g<0>", token),
+    "html": html.escape,
+    "numeric html": lambda token: f"&#{ord(token[0])};{token[1:-1]}&#x{ord(token[-1]):X};",
+    "url": quote,
+    "json": lambda token: f"\\u{ord(token[0]):04x}{token[1:-1]}\\u{ord(token[-1]):04x}",
+}
 
 
 @contextmanager
@@ -19,46 +41,175 @@ def serving(app):
 
 
 class ModelStub:
-    """`answer` makes the assistant's message from a request. By default it repeats the last one."""
+    """`answer` makes a chat message from a request. By default it repeats the last one.
+
+    The message may also have `reasoning`. It is sent in the API that was asked, and streams are cut
+    at random. `send` can change a stream's lines, and `fault` gives a reply in place of any answer.
+    """
 
     def __init__(self):
-        self.requests = []
+        self.requests, self.headers = [], []
         self.answer = lambda body: {"content": body["messages"][-1]["content"]}
+        self.send = iter
+        self.fault = None
+        self._random = random.Random(0)
         self.app = Flask(__name__)
-        self.app.post("/chat/completions")(self._complete)
+        self.app.route("/<path:path>", methods=["GET", "POST"])(self._reply)
 
     @property
     def seen(self):
         return json.dumps(self.requests, ensure_ascii=False)
 
-    def _complete(self):
-        self.requests.append(request.json)
-        message = {"role": "assistant", **self.answer(request.json)}
-        reason = "tool_calls" if "tool_calls" in message else "stop"
-        if not request.json.get("stream"):
-            usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
-            return _envelope("chat.completion", reason, message=message) | {"usage": usage}
-        chunks = [_envelope("chat.completion.chunk", None, delta=d) for d in _deltas(message)]
-        chunks.append(_envelope("chat.completion.chunk", reason, delta={}))
-        events = [*map(json.dumps, chunks), "[DONE]"]
-        return Response((f"data: {event}\n\n" for event in events), mimetype="text/event-stream")
+    def _reply(self, path):
+        body = request.get_json(silent=True)
+        self.requests.append(body)
+        self.headers.append(dict(request.headers) | {"URL": request.full_path})
+        path = path.removeprefix("v1/")
+        if self.fault:
+            return self.fault()
+        if path in _FIXED:
+            return _FIXED[path]
+        whole, events = _APIS[path](self.answer(body), body, self._pieces)
+        if not body.get("stream"):
+            return whole
+        return Response(self.send(map(_as_sent, events)), mimetype="text/event-stream")
+
+    def _pieces(self, text):
+        while text:
+            length = self._random.randint(1, 12)
+            yield text[:length]
+            text = text[length:]
 
 
-def _envelope(kind, reason, **content):
-    choice = {"index": 0, "finish_reason": reason, **content}
-    return {"id": "c1", "object": kind, "created": 1, "model": "stub", "choices": [choice]}
+def call(name, number=0, **arguments):
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"id": f"call_{name}_{number}", "type": "function", "function": function}
 
 
-def _deltas(message):
-    yield {"role": "assistant"}
-    for piece in _pieces(message.get("content") or ""):
-        yield {"content": piece}
-    for index, call in enumerate(message.get("tool_calls", [])):
-        head = {"name": call["function"]["name"], "arguments": ""}
-        yield {"tool_calls": [call | {"index": index, "function": head}]}
-        for piece in _pieces(call["function"]["arguments"]):
+def _as_sent(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {event if isinstance(event, str) else json.dumps(event)}\n\n"
+
+
+def _in_turns(streams):
+    """Choices and parallel calls come mixed."""
+    return filter(None, chain.from_iterable(zip_longest(*streams)))
+
+
+_USAGE = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+
+
+def _envelope(kind, choices):
+    return {"id": "c1", "object": kind, "created": 1, "model": "stub", "choices": choices}
+
+
+def _chat(message, body, pieces):
+    calls, indexes = message.get("tool_calls", []), range(body.get("n", 1))
+    reason = "tool_calls" if calls else "stop"
+    message = {"role": "assistant"} | {k: v for k, v in message.items() if k != "reasoning"}
+
+    def deltas_of_call(index, one):
+        head = {"name": one["function"]["name"], "arguments": ""}
+        yield {"tool_calls": [one | {"index": index, "function": head}]}
+        for piece in pieces(one["function"]["arguments"]):
             yield {"tool_calls": [{"index": index, "function": {"arguments": piece}}]}
 
+    def choices(index):
+        texts = ({"content": piece} for piece in pieces(message.get("content")))
+        of_calls = _in_turns(deltas_of_call(*one) for one in enumerate(calls))
+        for delta in [{"role": "assistant"}, *texts, *of_calls]:
+            yield {"index": index, "delta": delta, "finish_reason": None}
+        yield {"index": index, "delta": {}, "finish_reason": reason}
 
-def _pieces(text):
-    return [text[start : start + 11] for start in range(0, len(text), 11)]
+    kind = "chat.completion.chunk"
+    events = [_envelope(kind, [choice]) for choice in _in_turns(map(choices, indexes))]
+    if body.get("stream_options"):
+        events.append(_envelope(kind, []) | {"usage": _USAGE})
+    whole = [{"index": index, "message": message, "finish_reason": reason} for index in indexes]
+    return _envelope("chat.completion", whole) | {"usage": _USAGE}, [*events, "[DONE]"]
+
+
+def _completions(message, body, pieces):
+    def envelope(text, reason):
+        return _envelope("text_completion", [{"index": 0, "text": text, "finish_reason": reason}])
+
+    *first, last = pieces(message["content"])
+    events = [*(envelope(piece, None) for piece in first), envelope(last, "stop"), "[DONE]"]
+    return envelope(message["content"], "stop"), events
+
+
+def _messages(message, body, pieces):
+    blocks, events = [], []
+
+    def add(block, empty, kind, name, text, *more):
+        deltas = [*({"type": kind, name: piece} for piece in pieces(text)), *more]
+        at = {"index": len(blocks)}
+        events.append({"type": "content_block_start", "content_block": block | empty} | at)
+        events.extend({"type": "content_block_delta", "delta": delta} | at for delta in deltas)
+        events.append({"type": "content_block_stop"} | at)
+        blocks.append(block)
+
+    if text := message.get("reasoning"):
+        block = {"type": "thinking", "thinking": text, "signature": "c2ln"}
+        signature = {"type": "signature_delta", "signature": "c2ln"}
+        add(block, {"thinking": "", "signature": ""}, "thinking_delta", "thinking", text, signature)
+    if text := message.get("content"):
+        add({"type": "text", "text": text}, {"text": ""}, "text_delta", "text", text)
+    for one in message.get("tool_calls", []):
+        name, arguments = one["function"].values()
+        block = {"type": "tool_use", "id": one["id"], "name": name, "input": json.loads(arguments)}
+        add(block, {"input": {}}, "input_json_delta", "partial_json", arguments)
+    usage = {"usage": {"input_tokens": 1, "output_tokens": 1}}
+    head = {"id": "m1", "type": "message", "role": "assistant", "model": "stub", **usage}
+    end = {"stop_reason": "tool_use" if "tool_calls" in message else "end_turn"}
+    start = {"type": "message_start", "message": head | {"content": []}}
+    last = [{"type": "message_delta", "delta": end, **usage}, {"type": "message_stop"}]
+    return head | end | {"content": blocks}, [start, {"type": "ping"}, *events, *last]
+
+
+def _responses(message, body, pieces):
+    items, events = [], []
+
+    def add(item, empty, subject, name, text, part=None, **at):
+        at |= {"output_index": len(items), "item_id": item["id"]}
+        texts = [
+            *({"type": f"response.{subject}.delta", "delta": piece} for piece in pieces(text)),
+            {"type": f"response.{subject}.done", name: text},
+        ]
+        if part:
+            texts.insert(0, {"type": "response.content_part.added", "part": part | {"text": ""}})
+            texts.append({"type": "response.content_part.done", "part": part})
+        events.append({"type": "response.output_item.added", "item": item | empty} | at)
+        events.extend(event | at for event in texts)
+        events.append({"type": "response.output_item.done", "item": item} | at)
+        items.append(item)
+
+    if text := message.get("reasoning"):
+        summary = [{"type": "summary_text", "text": text}]
+        item = {"type": "reasoning", "id": "rs_1", "summary": summary, "encrypted_content": "c2ln"}
+        add(item, {"summary": []}, "reasoning_summary_text", "text", text, summary_index=0)
+    if text := message.get("content"):
+        part = {"type": "output_text", "text": text, "annotations": []}
+        item = {"type": "message", "id": "msg_1", "role": "assistant", "content": [part]}
+        add(item, {"content": []}, "output_text", "text", text, part, content_index=0, logprobs=[])
+    for one in message.get("tool_calls", []):
+        item = {"type": "function_call", "id": "fc_1", "call_id": one["id"], **one["function"]}
+        add(item, {"arguments": ""}, "function_call_arguments", "arguments", item["arguments"])
+    head = {"id": "r1", "object": "response", "created_at": 1, "model": "stub"}
+    whole = head | {"status": "completed", "output": items}
+    start = {"type": "response.created", "response": head | {"output": []}}
+    events = [start, *events, {"type": "response.completed", "response": whole}]
+    return whole, [event | {"sequence_number": number} for number, event in enumerate(events)]
+
+
+_APIS = {
+    "chat/completions": _chat,
+    "completions": _completions,
+    "messages": _messages,
+    "responses": _responses,
+}
+_FIXED = {
+    "embeddings": {"object": "list", "data": [{"index": 0, "embedding": [0.5]}], "usage": _USAGE},
+    "messages/count_tokens": {"input_tokens": 7},
+    "models": {"object": "list", "data": [{"id": "stub", "object": "model"}]},
+}

@@ -4,9 +4,7 @@ import hmac
 
 from flask import Blueprint, abort, request
 
-from analyzer_service.api.views import (
-    current_engine,
-)
+from analyzer_service.api.views import current_engine
 from analyzer_service.errors import ApiError
 
 routes = Blueprint("access", __name__)
@@ -24,10 +22,12 @@ def keep_the_ports_apart() -> None:
 
 @routes.before_app_request
 def require_the_key() -> None:
-    """Text only ever comes by POST."""
-    key = current_engine().settings.api_key
-    if key and request.method == "POST":
-        given = request.authorization
-        offered = (given.token or given.password or given.username or "") if given else ""
+    """Text only ever comes by POST. On the proxy, `Authorization` is for the provider."""
+    key, is_proxied = current_engine().settings.api_key, request.blueprint == "proxy"
+    if key and (request.method == "POST" or is_proxied):
+        offered = request.headers.get("X-PII-Key", "")
+        if not offered and not is_proxied and (given := request.authorization):
+            offered = given.token or given.password or given.username or ""
         if not hmac.compare_digest(offered.encode(), key.get_secret_value().encode()):
-            raise ApiError(401, "unauthorized", "The API key is missing or wrong")
+            where = " in the header X-PII-Key" if is_proxied else ""
+            raise ApiError(401, "unauthorized", f"The API key{where} is missing or wrong")

@@ -6,9 +6,7 @@ from flask import Blueprint, Response, jsonify
 from presidio_anonymizer.entities import InvalidParamError
 from werkzeug.exceptions import ClientDisconnected, HTTPException, MethodNotAllowed
 
-from analyzer_service.api.views import (
-    current_telemetry,
-)
+from analyzer_service.api.views import current_telemetry
 from analyzer_service.engine.engine import UnscannedError
 from analyzer_service.engine.scheduler import AbandonedError
 from analyzer_service.errors import ApiError
@@ -42,7 +40,7 @@ def refuse_unscanned(error: UnscannedError) -> Response:
 @routes.app_errorhandler(AbandonedError)
 def count_abandoned(_: AbandonedError) -> Response:
     """Nobody reads this reply. Logs and metrics get the status that nginx made the custom."""
-    return refuse(ApiError(499, "client_gone", "The client hung up before the scan was done"))
+    return refuse(ApiError(499, "client_gone", "The client hung up before its answer was ready"))
 
 
 @routes.app_errorhandler(InvalidParamError)

@@ -84,6 +84,7 @@ _IF_PERSONAL = (
 PERSONAL = Profile(
     "personal",
     {**dict.fromkeys(_IF_PERSONAL, "personal"), "USERNAME": "mask", "LICENSE_PLATE": "mask"},
+    style="linked",
     has_stable_history=True,
 )
 BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}

@@ -25,6 +25,7 @@ class Telemetry:
     profile: str | None = None  # the one that was applied
     blocked: list[str] = field(default_factory=list)  # the types
     error: str | None = None  # its code
+    upstream_error: tuple[str, str] | None = None  # the upstream's name, and the cause
     characters: int = 0
     spans: Counter[str] = field(default_factory=Counter)  # by type
     unscanned: Counter[str] = field(default_factory=Counter)  # characters, by cause

@@ -50,10 +50,11 @@ class Content:
             return cls("text", texts if is_batch(body) else texts[0], source)
         if not isinstance(body[key], dict):
             raise bad_request(f"{key} must be a JSON object")
-        return cls(key, body[key], Place((), "assistant" if key == "response" else "user"))
+        return cls.of_body(key, body[key])
 
-    def rewritten(self, visit: Visit, report: Callable[[Unread], None] = lambda _: None) -> Any:
-        return self._walk(visit, report, opens_json=True)
+    @classmethod
+    def of_body(cls, key: str, body: dict[str, Any]) -> "Content":
+        return cls(key, body, Place((), "assistant" if key == "response" else "user"))
 
     def listed(self, opens_json: bool = True) -> list[Field | Unread]:
         """The fields, and what is no text, in order."""
@@ -65,10 +66,15 @@ class Content:
             items.append(one)
             return one.text
 
-        self._walk(note, items.append, opens_json)
+        self.rewritten(note, items.append, opens_json)
         return items
 
-    def _walk(self, visit: Visit, report: Callable[[Unread], None], opens_json: bool) -> Any:
+    def rewritten(
+        self,
+        visit: Visit,
+        report: Callable[[Unread], None] = lambda _: None,
+        opens_json: bool = True,
+    ) -> Any:
         if isinstance(self.value, dict):
             walk = Walk(visit, report, is_response=self.key == "response", opens_json=opens_json)
             return walk.body(self.value, self.place)

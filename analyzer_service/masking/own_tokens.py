@@ -8,12 +8,14 @@ from operator import itemgetter
 
 from analyzer_service.engine.detection import WITHHELD
 from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field
-from analyzer_service.masking.tokens import FALLBACK_TYPE, grammar, is_numbered
+from analyzer_service.masking.grammar import grammar
+from analyzer_service.masking.tokens import FALLBACK_TYPE, is_numbered
 from analyzer_service.masking.vault import Vault
 from recognizers.spans import Rank, Source, Span
 
 BY_HAND = Source("Manual", Rank.MANUAL)
 _WORDS = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
+_LONG_NUMBER = re.compile(r"\d{5}$")  # a column of IDs such as `person_40001` would fill the vault
 
 
 @dataclass
@@ -41,28 +43,37 @@ class Tokens:
                     yield span.at(*(part if span.source is WITHHELD else words.span()))
 
 
-def sort_tokens(fields: Sequence[Field], vault: Vault) -> list[Tokens]:
-    """The vault remembers foreign tokens, so that it neither mints nor replaces them."""
-    find = grammar(frozenset(vault.prefixes), numbered=True).token.finditer
+def sort_tokens(fields: Sequence[Field], vault: Vault, types: frozenset[str]) -> list[Tokens]:
+    """The vault remembers foreign tokens, so that it neither mints nor replaces them.
+
+    `types` are those of the numbered tokens that it has or may get.
+    """
+    find = grammar(frozenset(vault.prefixes), types | {FALLBACK_TYPE}).find
     matches = [list(find(one.text)) for one in fields]
     # A guess is foreign in every role from then on: the model's echo of it is restored as typed.
     guesses = {
-        match[0]
+        found.written
         for one, of_field in zip(fields, matches, strict=True)
-        for match in of_field
-        if is_numbered(match[0]) and one.place.role in FROM_OUTSIDE
+        for found in of_field
+        if is_numbered(found.written) and one.place.role in FROM_OUTSIDE
     }
     by_field = [Tokens(one.text) for one in fields]
     for one, tokens, of_field in zip(fields, by_field, matches, strict=True):
-        for match in of_field:
-            token = match[0]
-            if token not in vault.entries:
-                if is_numbered(token) or one.place.role != "assistant":  # or it is made up
-                    vault.literals.add(token)
+        is_models = one.place.role == "assistant"
+        for start, end, token, core in of_field:
+            if core:
+                is_known = vault.entry_like(core)
+                if is_known and (is_models or one.place.is_name) and core not in vault.literals:
+                    tokens.own.append((start, end))
+                elif is_known or not _LONG_NUMBER.search(core):
+                    vault.add_literal(core)
+            elif token not in vault.entries:
+                if is_numbered(token) or not is_models:  # or it is made up
+                    vault.add_literal(token)
                 tokens.foreign += 1
             elif token in guesses or token in vault.tokens:
-                tokens.guessed.append(Span(FALLBACK_TYPE, *match.span(), BY_HAND, copy_of=token))
+                tokens.guessed.append(Span(FALLBACK_TYPE, start, end, BY_HAND, copy_of=token))
                 tokens.foreign += 1
             else:
-                tokens.own.append(match.span())
+                tokens.own.append((start, end))
     return by_field

@@ -16,14 +16,17 @@ from analyzer_service.errors import ApiError
 from analyzer_service.masking.bodies.fields import Field, Place, Unread
 from analyzer_service.masking.content import Content
 from analyzer_service.masking.conversation import turns_of
-from analyzer_service.masking.known_values import KnownValues, Scanned
+from analyzer_service.masking.known_values import MANUAL, KnownValues, Scanned
+from analyzer_service.masking.linked import NamePart, parts_of_name
 from analyzer_service.masking.own_tokens import BY_HAND, sort_tokens
 from analyzer_service.masking.records import analyze_fields
 from analyzer_service.masking.restore import tool_origin
 from analyzer_service.masking.schemas import ProtectOptions, within_limits
+from analyzer_service.masking.tokens import token_type
 from analyzer_service.masking.vault import Vault
 from analyzer_service.settings import TokenStyle
-from recognizers.spans import Span
+from recognizers.kinds.surroundings import Surroundings
+from recognizers.spans import NAME_TYPES, PERSON, Span
 
 WITHHELD_TEXT = "[content withheld: PII scan unavailable]"
 
@@ -59,9 +62,11 @@ def protect_content(
     if options.unmask and policy.mandate:
         telemetry.warnings.add("unmask: denied under the mandate")
     known = KnownValues(vault, within_limits("mask", options.mask, telemetry.warnings), policy)
+    style = options.style or policy.profile.style or engine.settings.token_style
+    types = vault.numbered_types() | (frozenset() if style == "digest" else _token_types(policy))
     masker = Masker(
         vault,
-        options.style or policy.profile.style or engine.settings.token_style,
+        style,
         [] if policy.mandate else within_limits("unmask", options.unmask, telemetry.warnings),
         engine.settings.max_redactions,
     )
@@ -69,7 +74,7 @@ def protect_content(
     foreign_tokens = 0
     places = [item.place for item in fields]
     for turn in turns_of(places) if policy.profile.has_stable_history else [range(len(fields))]:
-        tokens = sort_tokens([fields[number] for number in turn], vault)
+        tokens = sort_tokens([fields[number] for number in turn], vault, types)
         foreign_tokens += sum(of_field.foreign for of_field in tokens)
         scanned = [Scanned(fields[n], analyses[n], t) for n, t in zip(turn, tokens, strict=True)]
         for number, spans in zip(turn, known.spans_to_mask(scanned), strict=True):
@@ -92,6 +97,13 @@ def protect_content(
     by_place = list(zip(masked_places, analyses, strict=True))
     unread += (Unread(place, gap.kind) for place, analysis in by_place for gap in analysis.gaps)
     return Masked(value, masker.detected, masker.unmasked, foreign_tokens, unread, by_place)
+
+
+def _token_types(policy: Policy) -> frozenset[str]:
+    """What the numbered tokens of this conversation can say, now or in a later turn."""
+    selection = policy.selection
+    of_users = (name for rule in selection.user_rules for name in rule.supported_entities)
+    return frozenset(map(token_type, [*selection.names.values(), *of_users, *NamePart, MANUAL]))
 
 
 def _refuse_media(causes: set[str], policy: Policy) -> None:
@@ -143,10 +155,29 @@ class Masker:
         if value in self.unmask and all(part.source is not BY_HAND for part in parts):
             self.unmasked[whole.entity_type] += 1
             return value
-        token = self.vault.token_for(value, whole.entity_type, self.style)
-        self.detected[self.vault.entries[token].entity_type] += 1
-        self._note_origins(value, [part.copy_of for part in parts if part.copy_of], item.place)
-        return token
+        values_inside = [part.copy_of for part in parts if part.copy_of]
+
+        def token_for(text: str, name: str = "") -> str:
+            token = self.vault.token_for(text, whole.entity_type, self.style, name)
+            self._note_origins(text, values_inside, item.place)
+            return token
+
+        if not self._is_linked(value, whole, parts):
+            token = token_for(value)
+            self.detected[self.vault.entries[token].entity_type] += 1
+            return token
+        self.detected[PERSON] += 1
+        pieces, position = list[str](), 0
+        place = Surroundings(item.text, whole.start, whole.end)
+        for start, end, name in parts_of_name(place, self.vault.tokens):
+            pieces += value[position:start], token_for(value[start:end], name)
+            position = end
+        return "".join([*pieces, value[position:]])
+
+    def _is_linked(self, value: str, whole: Span, parts: list[Span]) -> bool:
+        """A name that has one token from an earlier call keeps it."""
+        is_a_name = whole.entity_type == PERSON and all(p.entity_type in NAME_TYPES for p in parts)
+        return self.style == "linked" and is_a_name and value not in self.vault.tokens
 
     def _note_origins(self, value: str, values_inside: list[str], place: Place) -> None:
         if place.role == "assistant":  # it only repeats, so a longer value is no fresh start

@@ -1,16 +1,17 @@
 """Put the values back, in one pass from left to right."""
 
+import html
 import json
-import re
 from collections import Counter
-from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import quote
 
 from analyzer_service.engine.profiles import ToolPolicy
 from analyzer_service.engine.registry import canonical
 from analyzer_service.errors import too_large
 from analyzer_service.masking.bodies.fields import UNKNOWN_TOOL, Field, Place
-from analyzer_service.masking.tokens import as_name, grammar, is_numbered, type_of
+from analyzer_service.masking.grammar import LOOKS_BEHIND, Found, grammar
+from analyzer_service.masking.tokens import is_numbered, type_of
 from analyzer_service.masking.vault import Entry, Vault
 
 _TOOL = "tool:"
@@ -52,40 +53,81 @@ class Restorer:
         self._vault = vault
         self._tool_policy = tool_policy
         self._characters_left = max_characters
-        # A conversation without numbered tokens need not wait at every "<".
-        self._grammar = grammar(frozenset(vault.prefixes), any(map(is_numbered, vault.entries)))
-        self.unknown_tokens = 0
+        self.grammar = grammar(frozenset(vault.prefixes), vault.numbered_types())
+        self.unknown_tokens = self.repaired_tokens = 0
         self.skipped: Counter[Skipped] = Counter()
 
-    def split_off_carry(self, text: str) -> tuple[str, str]:
-        cut = self._grammar.half_token_start(text)
-        return text[:cut], text[cut:]
-
     def restored(self, one: Field) -> str:
-        def replace(match: re.Match[str]) -> str:
-            value = self._value(match[0], one.place)
-            self._characters_left -= len(value)
+        return self.restored_between(one, 0, len(one.text))[0]
+
+    def restored_between(self, one: Field, start: int, end: int) -> tuple[str, int]:
+        """A token that starts before `end` is taken whole, so this also returns the real end."""
+        pieces: list[str] = []
+        for found in self.grammar.find(one.text, start):
+            if found.start >= end:
+                break
+            pieces += one.text[start : found.start], self._replacement(found, one.place)
+            self._characters_left -= len(pieces[-1])
             if self._characters_left < 0:
                 raise too_large("The restored text would be too large")
-            return json.dumps(value, ensure_ascii=False)[1:-1] if one.place.is_escaped else value
+            start = found.end
+        return "".join([*pieces, one.text[start:end]]), max(start, end)
 
-        text = self._tokens_by_name.get(one.text, one.text) if one.place.is_name else one.text
-        return self._grammar.token.sub(replace, text)
-
-    @cached_property
-    def _tokens_by_name(self) -> dict[str, str]:
-        return {as_name(token): token for token in self._vault.entries}
-
-    def _value(self, token: str, place: Place) -> str:
-        entry = self._vault.entries.get(token)
-        if not entry and token in self._vault.literals:
-            return token
+    def _replacement(self, found: Found, place: Place) -> str:
+        written, tool = found.written, place.recipient
+        if found.core is None:
+            entry = self._vault.entries.get(written)
+            if not entry and written in self._vault.literals:
+                return written
+        else:
+            is_typed = found.core in self._vault.literals and not place.is_name
+            entry = None if is_typed else self._vault.entry_like(found.core)
+            if not entry:
+                return written
         self.unknown_tokens += not entry
-        tool = place.recipient
+        if entry and (tool is None or may_get(tool, entry, self._tool_policy)):
+            self.repaired_tokens += found.core is not None
+            return _escaped_like(written, entry.value, place)
         if tool is None:
-            return entry.value if entry else token if is_numbered(token) else f"[{type_of(token)}]"
-        if entry and may_get(tool, entry, self._tool_policy):
-            return entry.value
-        kind = entry.entity_type if entry else type_of(token)
+            return written if is_numbered(written) else f"[{type_of(written)}]"
+        kind = entry.entity_type if entry else type_of(written)
         self.skipped[Skipped(tool, place.pointer, kind)] += 1
-        return token
+        return written
+
+
+def _escaped_like(token: str, value: str, place: Place) -> str:
+    if "&" in token:
+        value = html.escape(value)
+    elif "%" in token:
+        value = quote(value, safe="", errors="surrogatepass")
+    # `\\u003c` is JSON inside JSON.
+    levels = len(token) - len(token.lstrip("\\")) if "\\u00" in token else 0
+    for _ in range(max(levels, place.is_escaped)):
+        value = json.dumps(value, ensure_ascii=False)[1:-1]
+    return value
+
+
+class Pieces:
+    """One text that arrives in pieces, such as an answer or a tool's arguments."""
+
+    def __init__(self, restorer: Restorer, place: Place, carry: str = "") -> None:
+        self._restorer = restorer
+        self.place = place
+        self.carry = carry  # what has been held back
+        self._sent = ""  # the end of what went before it, with its tokens
+
+    def push(self, piece: str, keeps_only_carry: bool = False) -> str:
+        """A caller that keeps only the carry needs some of what went before in it, too."""
+        text, rules = self._sent + self.carry + piece, self._restorer.grammar
+        end = rules.half_token_start(text, len(self._sent))
+        return self._send(text, rules.identifier_start(text[:end]) if keeps_only_carry else end)
+
+    def finish(self, piece: str = "") -> str:
+        text = self._sent + self.carry + piece
+        return self._send(text, len(text))
+
+    def _send(self, text: str, end: int) -> str:
+        field = Field(text, self.place)
+        restored, end = self._restorer.restored_between(field, len(self._sent), end)
+        self._sent, self.carry = text[:end][-LOOKS_BEHIND:], text[end:]
+        return restored

@@ -19,7 +19,7 @@ from analyzer_service.engine.profiles import decision
 from analyzer_service.masking.bodies.fields import Place, Unread
 from analyzer_service.masking.content import Content, read_scope, read_source, read_vaults
 from analyzer_service.masking.protect import Masked, protect_content
-from analyzer_service.masking.restore import Restorer
+from analyzer_service.masking.restore import Pieces, Restorer
 from analyzer_service.masking.schemas import (
     MappedValue,
     Protected,
@@ -48,12 +48,12 @@ def protect() -> Response:
     content = Content.read(body, "request", source, engine.settings.max_batch)
     options = ProtectOptions.read(body, telemetry.warnings)
     policy = current_policy(options)
-    vault = _sealer().open(read_vaults(body), scope)
+    vault = current_sealer().open(read_vaults(body), scope)
 
     masked = protect_content(content, vault, options, engine, policy, telemetry)
     reply = {
         content.key: masked.value,
-        "vault": _sealer().seal(vault, scope),
+        "vault": current_sealer().seal(vault, scope),
         "detected": masked.detected,
         "foreign_tokens": masked.foreign_tokens,
         "unscanned": _paths(masked.unread),
@@ -82,22 +82,32 @@ def restore() -> Response:
     carry = read_carry(body)
     if not (sealed := read_vaults(body)):
         raise invalid_vault("No vault provided")
-    vault = _sealer().open(sealed, read_scope(body))
+    vault = current_sealer().open(sealed, read_scope(body))
 
     tool_policy = options.tool_policy(
         current_profile(options.profile).tools, engine.settings.mandate
     )
     restorer = Restorer(vault, tool_policy, 2 * engine.settings.max_body_bytes)
     if isinstance(content.value, str):
-        text = carry + content.value
-        text, carry = (text, "") if options.final else restorer.split_off_carry(text)
-        content = Content("text", text, place)
-    reply = {content.key: content.rewritten(restorer.restored), "carry": carry}
+        pieces = Pieces(restorer, place, carry)
+        text = content.value
+        restored = (
+            pieces.finish(text) if options.final else pieces.push(text, keeps_only_carry=True)
+        )
+        carry = pieces.carry
+    else:
+        restored = content.rewritten(restorer.restored)
     skipped = [where._asdict() | {"count": count} for where, count in restorer.skipped.items()]
-    return jsonify(reply | {"unknown_tokens": restorer.unknown_tokens, "restore_skipped": skipped})
+    return jsonify(
+        **{content.key: restored},
+        carry=carry,
+        unknown_tokens=restorer.unknown_tokens,
+        repaired_tokens=restorer.repaired_tokens,
+        restore_skipped=skipped,
+    )
 
 
-def _sealer() -> Sealer:
+def current_sealer() -> Sealer:
     sealer: Sealer = current_app.extensions["sealer"]
     return sealer
 

@@ -17,7 +17,7 @@ MAX_OVERRIDES, MAX_OVERRIDE_BYTES = 64, 512
 
 class ProtectOptions(V1Options):
     style: TokenStyle | None = None
-    """`digest` gives `[PII-PERSON:3fa9c1:9b1d4f7a2c3e]`, `numbered` gives `<PERSON_1>`."""
+    """`digest`, `numbered` or `linked`. By default as the profile or the settings say."""
     skip_system_messages: bool = False
     """Look for new values only in user turns and tool results."""
     mask: MoreWords = []
@@ -120,6 +120,7 @@ class Restored(TypedDict):
     response: NotRequired[dict[str, Any]]
     carry: str
     unknown_tokens: int
+    repaired_tokens: int
     restore_skipped: list[RestoreSkipped]
 
 

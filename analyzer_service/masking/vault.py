@@ -8,7 +8,8 @@ from itertools import count
 from typing import NamedTuple
 
 from analyzer_service.errors import ApiError
-from analyzer_service.masking.tokens import digest_token, numbered_token
+from analyzer_service.masking.grammar import plain_form
+from analyzer_service.masking.tokens import digest_token, is_numbered, numbered_token, type_of
 from analyzer_service.settings import TokenStyle
 
 
@@ -32,12 +33,35 @@ class Vault:
         """By value. Where branches gave a value two tokens, the first."""
         return {entry.value: token for token, entry in reversed(self.entries.items())}
 
-    def token_for(self, value: str, entity_type: str, style: TokenStyle) -> str:
+    @cached_property
+    def _by_plain_form(self) -> dict[str, Entry]:
+        return {plain_form(token): entry for token, entry in self.entries.items()}
+
+    @cached_property
+    def _plain_literals(self) -> set[str]:
+        return set(map(plain_form, self.literals))
+
+    def token_for(self, value: str, entity_type: str, style: TokenStyle, name: str = "") -> str:
+        """A new numbered token says `name`, or else the type."""
         if value not in self.tokens:
-            token = self._mint(value, entity_type) if style == "digest" else self._next(entity_type)
-            self.entries[token] = Entry(entity_type, value, [])
+            is_digest = style == "digest"
+            token = self._mint(value, entity_type) if is_digest else self._next(name or entity_type)
+            self.entries[token] = entry = Entry(entity_type, value, [])
+            self._by_plain_form[plain_form(token)] = entry
             self.tokens[value] = token
         return self.tokens[value]
+
+    def entry_like(self, altered_token: str) -> Entry | None:
+        return self._by_plain_form.get(plain_form(altered_token))
+
+    def add_literal(self, text: str) -> None:
+        """From now on, no token is made that could be mistaken for it."""
+        if text not in self.literals:
+            self.literals.add(text)
+            self._plain_literals.add(plain_form(text))
+
+    def numbered_types(self) -> frozenset[str]:
+        return frozenset(map(type_of, filter(is_numbered, self.entries)))
 
     def origins_of(self, value: str) -> list[str]:
         return self.entries[self.tokens[value]].origins if value in self.tokens else []
@@ -67,7 +91,7 @@ class Vault:
     def _next(self, entity_type: str) -> str:
         for number in count(self._last_numbers[entity_type] + 1):
             token = numbered_token(entity_type, number)
-            if token not in self.entries and token not in self.literals:
+            if token not in self.entries and plain_form(token) not in self._plain_literals:
                 break
         self._last_numbers[entity_type] = number
         return token

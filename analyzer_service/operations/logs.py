@@ -5,8 +5,8 @@ import logging
 import traceback
 from datetime import UTC, datetime
 
-# These log what they were given, such as a pattern or an entity name.
-_SILENCED = ("presidio-analyzer", "presidio-anonymizer", "tldextract")
+# These log what they were given, such as a pattern or an entity name or a header.
+_SILENCED = ("presidio-analyzer", "presidio-anonymizer", "tldextract", "httpx2", "httpcore2")
 
 
 class JsonFormatter(logging.Formatter):
@@ -30,3 +30,4 @@ def configure_logging(level: str) -> None:
     logging.basicConfig(level=level, handlers=[handler], force=True)
     for name in _SILENCED:
         logging.getLogger(name).disabled = True
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # for the loggers below it

@@ -1,6 +1,8 @@
 """Prometheus metrics. Every label's values are ours, so that no caller can multiply them."""
 
 import os
+from collections.abc import Iterable
+from itertools import product
 from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
@@ -8,6 +10,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from analyzer_service.engine.scheduler import Cause
 from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.proxy import upstream
 from analyzer_service.server.shared_metrics import FOLDER_VARIABLE
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30, 90)
@@ -16,7 +19,7 @@ _VAULT_ERRORS = ("vault_invalid", "vault_expired", "vault_conflict", "vault_full
 
 
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, upstreams: Iterable[str]) -> None:
         self._registry = own = CollectorRegistry()
 
         def counter(name: str, description: str, *labels: str) -> Counter:
@@ -37,6 +40,7 @@ class Metrics:
         self._vault_errors = counter("vault_errors", "Vaults refused.", "code")
         self._profiles = counter("profile_requests", "Requests, by their profile.", "profile")
         self._blocked = counter("blocked", "Requests that were blocked.", "profile", "type")
+        self._upstream_errors = counter("upstream_errors", "Failed calls.", "upstream", "cause")
         self.queue = Gauge(
             "pii_queue", "Scans running or waiting.", registry=own, multiprocess_mode="livesum"
         )
@@ -44,6 +48,8 @@ class Metrics:
         for metric, labels in ((self._unscanned, _CAUSES), (self._vault_errors, _VAULT_ERRORS)):
             for label in labels:
                 metric.labels(label)
+        for pair in product(upstreams, upstream.CAUSES):
+            self._upstream_errors.labels(*pair)
 
     def count(self, route: str, status: int, seconds: float, telemetry: Telemetry) -> None:
         self._requests.labels(route, status).inc()
@@ -68,6 +74,8 @@ class Metrics:
         if telemetry.floor_off_by_language is not None:
             self._off.inc()
             self._off_spans.inc(telemetry.floor_off_by_language)
+        if telemetry.upstream_error:
+            self._upstream_errors.labels(*telemetry.upstream_error).inc()
         if telemetry.error in _VAULT_ERRORS:
             self._vault_errors.labels(telemetry.error).inc()
 

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from functools import partial
 
 from flask import Blueprint, Response, current_app, g, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -42,9 +41,16 @@ def report(response: Response) -> Response:
     response.headers.update(_headers(telemetry))
     if request.blueprint != "operations":
         route = request.url_rule.rule if request.url_rule else "unknown"
-        outcome = route, response.status_code, time.monotonic() - g.began, telemetry
-        _metrics().count(*outcome)
-        response.call_on_close(partial(_log, *outcome, correlation_id()))  # once it is sent
+        metrics, began, correlation = _metrics(), g.began, correlation_id()
+
+        def outcome() -> tuple[str, int, float, Telemetry]:
+            return route, response.status_code, time.monotonic() - began, telemetry
+
+        if request.blueprint == "proxy" and response.is_streamed:  # it may yet fail
+            response.call_on_close(lambda: metrics.count(*outcome()))
+        else:
+            metrics.count(*outcome())
+        response.call_on_close(lambda: _log(*outcome(), correlation))  # once it is sent
     return response
 
 
@@ -70,6 +76,7 @@ def _log(route: str, status: int, seconds: float, telemetry: Telemetry, correlat
         "profile": telemetry.profile,
         "blocked": telemetry.blocked,
         "error": telemetry.error,
+        "upstream_error": telemetry.upstream_error,
         "characters": telemetry.characters,
         "spans": dict(telemetry.spans),
         "warnings": sorted(telemetry.warnings),

@@ -52,6 +52,6 @@ class Allowance:
     def release(self, client: Client) -> None:
         if client in self._deadlines:  # a small body never came here, and need not take the lock
             with self._changed:
-                del self._deadlines[client]
+                self._deadlines.pop(client, None)
                 if self._held.pop(client, 0):
                     self._changed.notify_all()

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import resource
 import sys
 from typing import Any
@@ -43,10 +44,10 @@ class Server(BaseApplication):
             "child_exit": lambda _, worker: mark_process_dead(worker.pid),  # type: ignore[no-untyped-call]
             "workers": settings.workers or settings.cores,
             "worker_class": Worker,
-            "worker_connections": _within_file_limit(settings.max_queue + SPARE_CONNECTIONS),
+            "worker_connections": _connections(settings),
             "keepalive": KEEP_ALIVE_SECONDS,
             "timeout": MAX_TIMEOUT_MS // 1000,
-            "graceful_timeout": MAX_TIMEOUT_MS // 1000 + 5,
+            "graceful_timeout": MAX_TIMEOUT_MS // 1000 + 5 + _upstream_seconds(settings),
             "sendfile": False,  # it would bypass the time limit in `Client.sendall`
             "logger_class": _RootLogger,
             "control_socket_disable": True,
@@ -67,9 +68,15 @@ class Server(BaseApplication):
         super().run()
 
 
-def _within_file_limit(connections: int) -> int:
+def _connections(settings: Settings) -> int:
+    """As many as the file limit allows. One that is proxied takes two files."""
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    return min(connections, max(files - SPARE_FILES, files // 2))
+    most = max(files - SPARE_FILES, files // 2) // (2 if settings.upstreams else 1)
+    return min(settings.max_queue + SPARE_CONNECTIONS, most)
+
+
+def _upstream_seconds(settings: Settings) -> int:
+    return math.ceil(settings.upstream_timeout_seconds) if settings.upstreams else 0
 
 
 def _address(host: str, port: int) -> str:

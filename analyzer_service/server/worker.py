@@ -49,6 +49,7 @@ class Worker(ThreadWorker):
         client = environ["gunicorn.socket"]
         environ["pii.client_is_gone"] = client.is_gone
         environ["pii.hold_bytes"] = partial(self._allowance.hold, client)
+        environ["pii.release_bytes"] = partial(self._allowance.release, client)
         return app(environ, start_response)
 
     def accept(self, listener: socket.socket) -> None:

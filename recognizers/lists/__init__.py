@@ -34,6 +34,8 @@ def key_of(phrase: str) -> str:
 COMMON_GIVEN_NAMES = WordList("common-given-names")
 COMMON_SURNAMES = WordList("common-surnames")
 NAMES = WordList("names")  # all given names and surnames, rare ones too
+FEMALE_NAMES = WordList("female-names")  # given names whose gender is clear
+MALE_NAMES = WordList("male-names")
 
 LARGE_TOWNS = WordList("large-towns")  # and all German ones
 TOWNS = WordList("towns")

@@ -6,14 +6,17 @@ DATA is the folder of open data that docs/training.md describes. `additions/` ho
 import gettext
 import gzip
 import json
+import pkgutil
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 
 import pycountry
 from babel import Locale
+from faker.providers import person
 from marisa_trie import Trie
 
 from recognizers import lists
@@ -95,10 +98,26 @@ def build(sources: Sources) -> None:
         lists.EVERYDAY_WORDS: everyday,
         lists.PRODUCTS: products - given - frequent_given - surnames | additions("products"),
         lists.EPONYMS: additions("eponyms"),
+        **_by_gender(),
         **_famous(sources, frequent_given, surnames),
     }
     for word_list, keys in contents.items():
         Trie(sorted(filter(None, keys))).save(str(word_list.path))
+
+
+def _by_gender() -> dict[lists.WordList, set[str]]:
+    """Each country's list has a vote. One stray vote in six does not make a name unclear."""
+    female, male = Counter[str](), Counter[str]()
+    for locale in pkgutil.iter_modules(person.__path__):
+        provider = import_module(f"{person.__name__}.{locale.name}").Provider
+        for votes, field in ((female, "first_names_female"), (male, "first_names_male")):
+            keys = map(key_of, getattr(provider, field, ()))
+            votes.update({key for key in keys if key.isascii() and key.isalpha()})
+
+    def clear(votes: Counter[str], against: Counter[str]) -> set[str]:
+        return {name for name in votes if votes[name] >= 5 * against[name]} - additions("unisex")
+
+    return {lists.FEMALE_NAMES: clear(female, male), lists.MALE_NAMES: clear(male, female)}
 
 
 def _countries(towns: set[str]) -> set[str]:

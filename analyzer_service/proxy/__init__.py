@@ -1,0 +1,1 @@
+"""The proxy: protect and restore around a call to a provider."""
