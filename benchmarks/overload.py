@@ -17,30 +17,12 @@ from typing import Any, NamedTuple
 
 import click
 
+from benchmarks import proxy
 from benchmarks.servers import CORES, Client, Server, free_port, ours
+from benchmarks.targets import Row
 from benchmarks.texts import SHAPES, Prose, names, table
 
 MB = 1_000_000
-
-
-class Row(NamedTuple):
-    """A figure and its target, if it has one."""
-
-    name: str
-    value: float
-    unit: str
-    at_most: float = inf
-    at_least: float = -inf
-
-    @property
-    def is_met(self) -> bool:
-        return self.at_least <= self.value <= self.at_most
-
-    def __str__(self) -> str:
-        bounds = {"at most": self.at_most, "at least": self.at_least}
-        targets = [f"{word} {n:g} {self.unit}" for word, n in bounds.items() if abs(n) < inf]
-        verdict = ("met" if self.is_met else "missed") if targets else ""
-        return f"| {self.name} | {self.value:,.1f} {self.unit} | {', '.join(targets)} | {verdict} |"
 
 
 class Reply(NamedTuple):
@@ -234,7 +216,10 @@ def _wait_for_queue(server: Server, is_expected: Callable[[float], bool]) -> Non
 
 SCENARIOS = {
     scenario.__name__: scenario
-    for scenario in (deadline, crowd, prompt, hangups, pictures, stalled, payroll, denylist)
+    for scenario in (
+        *(deadline, crowd, prompt, hangups, pictures, stalled, payroll, denylist),
+        *(proxy.turn, proxy.events, proxy.streams),
+    )
 }
 
 

@@ -14,6 +14,9 @@ settings: {}
 # The policy file of docs/profiles.md, from its key `profiles` on. Choose one with `settings.profile`.
 policy: {}
 
+# The providers that the proxy may call, such as `openai: https://api.openai.com`.
+upstreams: {}
+
 port: 3000
 opsPort: 9090 # probes and metrics
 
@@ -41,13 +44,15 @@ podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
 
-# In service mode. No connection may leave the pod.
+# In service mode. Only DNS and calls to the ports of `upstreams` may leave the pod.
 networkPolicy:
   enabled: true
   apiFrom:
     - podSelector: {} # the release's namespace
   metricsFrom:
     - namespaceSelector: {}
+  # Kubernetes cannot allow a host by its name. List `ipBlock`s or selectors; empty is any address.
+  upstreamsTo: []
 
 # These need the Prometheus Operator.
 serviceMonitor:

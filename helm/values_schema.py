@@ -8,7 +8,8 @@ from analyzer_service.settings import Settings
 
 FILE = Path(__file__).with_name("values.schema.json")
 SET_BY_THE_CHART = {
-    *("host", "port", "ops_host", "ops_port", "api_key", "vault_keys", "vault_keys_file")
+    *("host", "port", "ops_host", "ops_port", "api_key", "vault_keys", "vault_keys_file"),
+    "upstreams",
 }
 STRING, SWITCH, OBJECT, LIST = ({"type": kind} for kind in ("string", "boolean", "object", "array"))
 COUNT = {"type": "integer", "minimum": 1}
@@ -42,6 +43,7 @@ def values_schema() -> dict[str, Any]:
         ),
         settings=only(**{k: v for k, v in settings.items() if k not in SET_BY_THE_CHART}),
         policy=only(profiles=OBJECT),
+        upstreams=settings["upstreams"],
         port=PORT,
         opsPort=PORT,
         vaultKeys=secret,
@@ -55,7 +57,7 @@ def values_schema() -> dict[str, Any]:
             targetCPUUtilizationPercentage=COUNT,
         ),
         podDisruptionBudget=only(enabled=SWITCH, maxUnavailable={"type": ["integer", "string"]}),
-        networkPolicy=only(enabled=SWITCH, apiFrom=LIST, metricsFrom=LIST),
+        networkPolicy=only(enabled=SWITCH, apiFrom=LIST, metricsFrom=LIST, upstreamsTo=LIST),
         serviceMonitor=only(enabled=SWITCH, interval=STRING, labels=OBJECT),
         prometheusRule=only(enabled=SWITCH, labels=OBJECT),
         gateway=only(port=PORT, container=OBJECT),

@@ -58,7 +58,8 @@ def _strings(node):
 
 
 class Agent:
-    def __init__(self, url, is_streamed, key="provider-key"):
+    def __init__(self, url, is_streamed, key="provider-key", model="chat"):
+        self.model = model
         self.openai = OpenAI(base_url=f"{url}/v1", api_key=key, max_retries=0)
         self.anthropic = Anthropic(base_url=url, api_key=key, max_retries=0)
         self.is_streamed = is_streamed
@@ -77,7 +78,7 @@ class Agent:
 
     def chat(self, history):
         tools = [{"type": "function", "function": {"name": n, "parameters": SCHEMA}} for n in TOOLS]
-        request = {"model": "chat", "messages": history, "tools": tools}
+        request = {"model": self.model, "messages": history, "tools": tools}
         if self.is_streamed:
             with self.openai.chat.completions.stream(**request) as stream:
                 message = stream.get_final_completion().choices[0].message
@@ -92,7 +93,7 @@ class Agent:
 
     def responses(self, history):
         tools = [{"type": "function", "name": name, "parameters": SCHEMA} for name in TOOLS]
-        request = {"model": "chat", "input": history, "tools": tools}
+        request = {"model": self.model, "input": history, "tools": tools}
         if self.is_streamed:
             response = _checked(list(self.openai.responses.create(**request, stream=True)))
         else:
@@ -108,7 +109,7 @@ class Agent:
 
     def messages(self, history):
         tools = [{"name": name, "input_schema": SCHEMA} for name in TOOLS]
-        request = {"model": "chat", "max_tokens": 999, "messages": history, "tools": tools}
+        request = {"model": self.model, "max_tokens": 999, "messages": history, "tools": tools}
         if self.is_streamed:
             with self.anthropic.messages.stream(**request) as stream:
                 blocks = stream.get_final_message().content

@@ -32,3 +32,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Vaults do not open. Check that all replicas have the same keys.
+      - alert: PiiUpstreamFailing
+        expr: sum by (job, upstream, cause) (rate(pii_upstream_errors_total{cause!="rate_limited"}[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The proxy's calls to {{ $labels.upstream }} keep failing ({{ $labels.cause }}).

@@ -25,6 +25,10 @@ env:
         name: {{ . }}
         key: {{ $.Values.apiKey.secretKey }}
   {{- end }}
+  {{- with .Values.upstreams }}
+  - name: PII_UPSTREAMS
+    value: {{ toJson . | quote }}
+  {{- end }}
   {{- range $name, $value := .Values.settings }}
   - name: PII_{{ upper $name }}
     value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}

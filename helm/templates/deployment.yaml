@@ -29,7 +29,9 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # a Service named "pii" would set PII_PORT
-      terminationGracePeriodSeconds: 105 # the longest scan takes 90
+      {{- /* The longest scan takes 90 seconds, and a stream may go on after it. */}}
+      {{- $streams := empty .Values.upstreams | ternary 0 (.Values.settings.upstream_timeout_seconds | default 600) }}
+      terminationGracePeriodSeconds: {{ add 105 (ceil $streams) }}
       {{- if $sidecar }}
       initContainers:
         - {{- include "pii-sidecar.container" . | nindent 10 }}

@@ -16,4 +16,18 @@ spec:
     - ports: [{ port: pii-ops }]
       from: {{- toYaml . | nindent 8 }}
     {{- end }}
+  {{- with .Values.upstreams }}
+  egress:
+    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    {{- $ports := list }}
+    {{- range $url := . }}
+    {{- $port := regexFind ":[0-9]+$" (urlParse $url).host | trimPrefix ":" }}
+    {{- $usual := hasPrefix "https" $url | ternary 443 80 }}
+    {{- $ports = append $ports (dict "port" ($port | default $usual | int)) }}
+    {{- end }}
+    - ports: {{ uniq $ports | toJson }}
+      {{- with $.Values.networkPolicy.upstreamsTo }}
+      to: {{- toYaml . | nindent 8 }}
+      {{- end }}
+  {{- end }}
 {{- end }}

@@ -103,6 +103,7 @@ def test_several_choices_and_the_usage(server, stub):
     assert last.usage.total_tokens == 2
 
 
+@pytest.mark.filterwarnings("ignore:deprecated")  # the completions API is
 def test_the_other_apis(server, stub):
     client, claude = clients(server, "versioned")
     assert client.completions.create(model="m", prompt=TEXT).choices[0].text == TEXT

@@ -8,6 +8,7 @@ import pytest
 import requests
 import yaml
 
+from analyzer_service.settings import Settings
 from tests.helpers import COMMAND, ROOT, eventually, free_port, program, running
 
 CHART = ROOT / "helm"
@@ -129,6 +130,7 @@ def test_the_service_starts_as_rendered_and_answers_its_probes(release, values, 
         ("mode=daemon", "mode"),
         ("mode=sidecar", "image"),
         ("opsPort=3000", "opsPort"),
+        ("upstreams.llm=llm.example", "upstreams"),
         ("settings.mandat=true", "mandat"),
         ("settings.floor_german=2", "floor_german"),
         ("settings.api_key=in-the-clear", "api_key"),
@@ -153,6 +155,19 @@ def test_the_policy_is_mounted_and_a_change_replaces_the_pods(release):
     release.install(policy={"profiles": {"staff": {"allow": ["Nordlicht"]}}})
     after = release.get("deployment", "pii-pii-sidecar")["spec"]["template"]
     assert after["metadata"]["annotations"] != before["metadata"]["annotations"]
+
+
+def test_upstreams_open_dns_and_their_ports(release):
+    upstreams = {"a": "https://a.example", "b": "https://b.example/v1", "c": "http://vllm:8000/v1"}
+    block = {"ipBlock": {"cidr": "192.0.2.0/24"}}
+    release.install(upstreams=upstreams, networkPolicy={"upstreamsTo": [block]})
+    dns, calls = release.get("networkpolicy", "pii-pii-sidecar")["spec"]["egress"]
+    assert {(one["port"], one["protocol"]) for one in dns["ports"]} == {(53, "UDP"), (53, "TCP")}
+    assert ([one["port"] for one in calls["ports"]], calls["to"]) == ([443, 8000], [block])
+    pod = release.pod()
+    variables = {one["name"]: one.get("value") for one in pod["containers"][0]["env"]}
+    assert Settings(upstreams=variables["PII_UPSTREAMS"]).upstreams == upstreams
+    assert pod["terminationGracePeriodSeconds"] > Settings().upstream_timeout_seconds + 90
 
 
 def test_the_monitoring_objects():

@@ -1,4 +1,4 @@
-"""LiteLLM's proxy with examples/litellm.yaml, between the `openai` client and a recording model."""
+"""LiteLLM with both example configurations, between real clients and a recording model."""
 
 import secrets
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +9,7 @@ import requests
 import yaml
 from openai import APIStatusError, OpenAI
 
+from tests.agents import Agent, check_agent
 from tests.helpers import ROOT, eventually, free_port, kill, program, running
 
 CONFIG = ROOT / "examples" / "litellm.yaml"
@@ -23,23 +24,47 @@ OFFLINE = [
 
 
 @contextmanager
-def proxy(config, sidecar_url, model, folder):
+def litellm(config, folder, **variables):
+    """Gives its URL and its key."""
     port, key = free_port(), f"sk-{secrets.token_hex()}"
-    variables = {f"LITELLM_{name}": "True" for name in OFFLINE} | {
-        "LITELLM_MODE": "PRODUCTION",
-        "LITELLM_MASTER_KEY": key,
+    variables |= {f"LITELLM_{name}": "True" for name in OFFLINE}
+    variables |= {"LITELLM_MODE": "PRODUCTION", "LITELLM_MASTER_KEY": key}
+    flags = ["--config", config, "--host", "127.0.0.1", "--port", str(port)]
+    with running([program("litellm"), *flags], folder, **variables):
+        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/health/liveliness").ok, 180)
+        yield f"http://127.0.0.1:{port}", key
+
+
+@contextmanager
+def proxy(config, sidecar_url, model, folder):
+    variables = {
         "PRESIDIO_ANALYZER_API_BASE": sidecar_url,
         "PRESIDIO_ANONYMIZER_API_BASE": sidecar_url,
         "MODEL_URL": model.url,
         "MODEL_KEY": "unused",
     }
-    flags = ["--config", config, "--host", "127.0.0.1", "--port", str(port)]
-    with running([program("litellm"), *flags], folder, **variables):
-        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/health/liveliness").ok, 180)
-        client = OpenAI(base_url=f"http://127.0.0.1:{port}", api_key=key, max_retries=0)
+    with litellm(config, folder, **variables) as (url, key):
+        client = OpenAI(base_url=url, api_key=key, max_retries=0)
         yield lambda text, **options: client.chat.completions.create(
             model="chat", messages=[{"role": "user", "content": text}], **options
         )
+
+
+def test_an_agent_works_through_litellm_and_our_proxy(start_server, model, tmp_path):
+    program("litellm")
+    sidecar = start_server(PII_UPSTREAMS=f"openai={model.url},anthropic={model.url}")
+    example = CONFIG.with_name("litellm-proxy.yaml").read_text()
+    (config := tmp_path / "own.yaml").write_text(example.replace(":3000", f":{sidecar.port}"))
+    keys = {"OPENAI_API_KEY": "unused", "ANTHROPIC_API_KEY": "unused"}
+    with litellm(config, tmp_path, **keys) as (url, key):
+        for api, name in [
+            ("chat", "chat"),
+            ("responses", "chat"),
+            ("messages", "claude"),
+            ("chat", "claude"),  # LiteLLM translates
+        ]:
+            for is_streamed in (False, True):
+                check_agent(Agent(url, is_streamed, key, name), api, model)
 
 
 def test_values_are_masked_for_the_model_and_restored_in_its_answer(start_server, model, tmp_path):

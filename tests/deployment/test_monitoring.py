@@ -23,6 +23,7 @@ def promtool(folder, command, content):
         ("PiiTextUnscanned", ['pii_unscanned_characters_total{cause="overloaded"}']),
         ("PiiAnalyzeRefused", ['pii_requests_total{route="/analyze", status="401"}']),
         ("PiiVaultsRefused", ['pii_vault_errors_total{code="vault_invalid"}']),
+        ("PiiUpstreamFailing", ['pii_upstream_errors_total{upstream="a", cause="timeout"}']),
         (
             "PiiSlow",
             [f'pii_request_seconds_bucket{{route="/analyze", le="{le}"}}' for le in (10, "+Inf")],
@@ -51,7 +52,8 @@ def test_the_dashboards_queries_parse(tmp_path):
     assert promtool(tmp_path, "check", {"groups": [{"name": "dashboard", "rules": rules}]})
 
 
-def test_alerts_and_dashboard_name_only_metrics_that_exist(api):
+def test_alerts_and_dashboard_name_only_metrics_that_exist(api_with):
+    api = api_with(upstreams={"llm": "http://127.0.0.1"})
     api.post("/analyze", text="jana@example.de", language=7)
     exposed = set(re.findall(r"^pii_\w+", api.get("/metrics").text, re.MULTILINE))
     for file in FOLDER.iterdir():
