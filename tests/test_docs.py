@@ -63,7 +63,7 @@ def test_the_links(page):
         assert target.exists()
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
-            assert anchor in [title.replace("/", "").replace(" ", "-") for title in titles]
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 def test_the_settings_page_is_complete():
@@ -75,6 +75,7 @@ def test_every_built_in_type_is_described():
     assert all(f"`{kind}`" in page for make in RULES.values() for kind in make().supported_entities)
 
 
-def test_the_litellm_page_shows_the_tested_configuration():
-    [shown] = blocks(DOCS / "gateways.md", "yaml")
-    assert shown in (ROOT / "examples" / "litellm.yaml").read_text()
+def test_the_gateways_page_shows_the_tested_configurations():
+    shown = blocks(DOCS / "gateways.md", "yaml")
+    for block, name in zip(shown, ["litellm-proxy.yaml", "litellm.yaml"], strict=True):
+        assert block in (ROOT / "examples" / name).read_text()

@@ -56,7 +56,7 @@ class Engine:
         self.settings = settings
         self.registry = registry
         self.profiles = load_profiles(settings, registry)
-        self._cache = Cache(settings.cache_bytes, settings.cache_seconds)
+        self.cache = Cache(settings.cache_bytes, settings.cache_seconds)
         self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
 
     def analyze(self, texts: Sequence[str], policy: Policy, telemetry: Telemetry) -> list[Analysis]:
@@ -81,7 +81,7 @@ class Engine:
             regex_budget,
             ticket,
             self._scheduler,
-            self._cache,
+            self.cache,
             telemetry,
         )
         with self._scheduler.place_for(ticket):

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import regex
 
 from analyzer_service.masking.tokens import DIGEST_DIGITS, NUMBERED, SALT_DIGITS, digest_pattern
+from recognizers.clues import Index, around
 
 _LONGEST = 200  # of an altered token
 LOOKS_BEHIND = 6
@@ -85,6 +86,11 @@ class Grammar:
         self._has_bare_words = bool(types)
         self._exact = re.compile("|".join(exact))
         self._any = re.compile(self._source)
+        last_words = frozenset(name.rstrip("_").rpartition("_")[2] for name in types) - {""}
+        first_words = frozenset(prefix.partition("_")[0] for prefix in prefixes)
+        self._stems = ("<", *sorted(last_words | first_words))
+        before_a_number = rf"{_one_of(last_words, '')}{_JOINT}{{0,32}}[1-9]"
+        self._clue = re.compile(f"{NUMBERED}|(?i:{_one_of(first_words, '')}|{before_a_number})")
 
     @cached_property
     def _beginning(self) -> regex.Pattern[str]:
@@ -92,7 +98,11 @@ class Grammar:
         return regex.compile(rf"(?:{self._source})\U0010ffff{{{_LONGEST}}}")
 
     def find(self, text: str, start: int = 0) -> Iterator[Found]:
-        for match in self._any.finditer(text, start):
+        for left, right in around(self._clue, Index(text), _LONGEST, self._stems):
+            yield from self.find_between(text, max(start, left), right)
+
+    def find_between(self, text: str, start: int, end: int) -> Iterator[Found]:
+        for match in self._any.finditer(text, start, end):
             if match.lastgroup != "cut_off":
                 core = None if match["exact"] else match["core"] or match[0]
                 yield Found(*match.span(), match[0], core)

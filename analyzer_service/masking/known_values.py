@@ -12,6 +12,7 @@ from analyzer_service.engine.merge import precedence
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import is_personal
 from analyzer_service.masking.bodies.fields import Field, Message
+from analyzer_service.masking.history import Decided, Learnt, ToMask
 from analyzer_service.masking.own_tokens import BY_HAND, Tokens
 from analyzer_service.masking.vault import Vault
 from recognizers.blocks import MARGIN
@@ -21,6 +22,7 @@ from recognizers.user_regex import RegexBudget
 
 MANUAL = "MANUAL"
 COPY = Source("Copy", Rank.COPY)
+_BY_RANK = {rank: Source("History", rank) for rank in Rank}
 
 
 class Scanned(NamedTuple):
@@ -35,22 +37,45 @@ class KnownValues:
     def __init__(self, vault: Vault, by_hand: Sequence[str], policy: Policy) -> None:
         self._allow_list, self._regex_budget = policy.allow_list, RegexBudget()
         self._copies, self._by_hand = Copies(), Copies()
+        self._values, self._numbers = [""], dict[str, int]()
         for value in by_hand:
             self._by_hand.add(value, Span(MANUAL, 0, 0, BY_HAND))
         for entry in vault.entries.values():
             self._add(entry.value, entry.entity_type)
 
-    def spans_to_mask(self, turn: Sequence[Scanned]) -> Iterator[list[Span]]:
-        """For each field of a turn. Its values are known from here on."""
+    def decide(self, turn: Sequence[Scanned]) -> tuple[list[list[Span]], Decided]:
+        """The spans to mask in each field, also as offsets. Its values are known from here on."""
+        learnt: list[Learnt] = []
         by_message: dict[Message | None, list[Scanned]] = defaultdict(list)
-        for item in turn:
+        for number, item in enumerate(turn):
             by_message[item.field.place.message].append(item)
             found = sorted(item.analysis.found, key=precedence, reverse=True)
-            self._learn(item, [*item.analysis.spans, *found])
+            learnt += self._learn(number, item, [*item.analysis.spans, *found])
         private = {message for message, items in by_message.items() if self._is_private(items)}
-        turn = [self._in_private(it) if it.field.place.message in private else it for it in turn]
-        for _, analysis, tokens in turn:
-            yield [*tokens.around([*analysis.spans, *self._copies_in(analysis)]), *tokens.guessed]
+        analyses = [item.analysis for item in turn]
+        for number, item in enumerate(turn):
+            if item.field.place.message in private:
+                doubtful = [span for span in item.analysis.readable if is_personal(span, True)]
+                learnt += self._learn(number, item, doubtful)
+                spans = sorted([*item.analysis.spans, *doubtful], key=lambda span: span.start)
+                analyses[number] = replace(item.analysis, spans=spans)
+        by_field = [
+            list(item.tokens.around([*analysis.spans, *self._copies_in(analysis)]))
+            for item, analysis in zip(turn, analyses, strict=True)
+        ]
+        return by_field, Decided(learnt, [list(map(self._as_offsets, one)) for one in by_field])
+
+    def repeat(self, turn: Sequence[Field], decided: Decided) -> list[list[Span]]:
+        """The same, for a turn that was decided before."""
+        for number, start, end, entity_type in decided.learnt:
+            self._add(turn[number].text[start:end], entity_type)
+        return [list(map(self._as_span, of_field)) for of_field in decided.by_field]
+
+    def _as_offsets(self, span: Span) -> ToMask:
+        return ToMask(*span[:3], span.source.rank, span.score, self._numbers.get(span.copy_of, 0))
+
+    def _as_span(self, one: ToMask) -> Span:
+        return Span(*one[:3], _BY_RANK[one.rank], one.score, copy_of=self._values[one.copy_of])
 
     def _is_private(self, message: list[Scanned]) -> bool:
         """Whether a message with a doubtful value, such as a town, is about a private person."""
@@ -60,20 +85,19 @@ class KnownValues:
             or any(span.entity_type == PERSON for one in analyses for span in self._copies_in(one))
         )
 
-    def _in_private(self, item: Scanned) -> Scanned:
-        doubtful = [span for span in item.analysis.readable if is_personal(span, True)]
-        self._learn(item, doubtful)
-        spans = sorted([*item.analysis.spans, *doubtful], key=lambda span: span.start)
-        return item._replace(analysis=replace(item.analysis, spans=spans))
-
-    def _learn(self, item: Scanned, spans: Iterable[Span]) -> None:
+    def _learn(self, number: int, item: Scanned, spans: Iterable[Span]) -> Iterator[Learnt]:
         for span in item.tokens.around(spans):
-            if span.source is not WITHHELD:
-                self._add(item.field.text[span.start : span.end], span.entity_type)
+            value = item.field.text[span.start : span.end]
+            if span.source is not WITHHELD and self._add(value, span.entity_type):
+                yield Learnt(number, span.start, span.end, span.entity_type)
 
-    def _add(self, value: str, entity_type: str) -> None:
-        if len(value) >= SHORTEST or entity_type == MANUAL:
+    def _add(self, value: str, entity_type: str) -> bool:
+        is_new = value not in self._numbers and (len(value) >= SHORTEST or entity_type == MANUAL)
+        if is_new:
             self._copies.add(value, Span(entity_type, 0, 0, COPY))
+            self._numbers[value] = len(self._values)
+            self._values.append(value)
+        return is_new
 
     def _copies_in(self, analysis: Analysis) -> list[Span]:
         def find(text: str, found: Sequence[Span] = ()) -> list[Span]:

@@ -13,9 +13,10 @@ from analyzer_service.engine.profiles import Profile
 from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import ApiError
-from analyzer_service.masking.bodies.fields import Field, Place, Unread
+from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field, Place, Unread
 from analyzer_service.masking.content import Content
 from analyzer_service.masking.conversation import turns_of
+from analyzer_service.masking.history import History
 from analyzer_service.masking.known_values import MANUAL, KnownValues, Scanned
 from analyzer_service.masking.linked import NamePart, parts_of_name
 from analyzer_service.masking.own_tokens import BY_HAND, sort_tokens
@@ -50,13 +51,19 @@ def protect_content(
     engine: Engine,
     policy: Policy,
     telemetry: Telemetry,
+    history: History | None = None,
 ) -> Masked:
-    """New values are added to the vault."""
+    """New values are added to the vault. A history is only for a new one."""
     items = content.listed()
     fields = [item for item in items if isinstance(item, Field)]
     _refuse_media({item.cause for item in items if isinstance(item, Unread)}, policy)
     narrowed = options.skip_system_messages and not policy.mandate
-    analyses = analyze_fields(fields, narrowed, engine, policy, telemetry)
+    places = [item.place for item in fields]
+    turns = turns_of(places) if policy.profile.has_stable_history else [[*range(len(fields))]]
+    recalled = history.recall([[fields[n] for n in turn] for turn in turns]) if history else []
+    skipped = {n for n, place in enumerate(places) if narrowed and place.role not in FROM_OUTSIDE}
+    skipped.update(*turns[: len(recalled)])
+    analyses = analyze_fields(fields, skipped, engine, policy, telemetry)
     _refuse_blocked(analyses, policy.profile, telemetry)
 
     if options.unmask and policy.mandate:
@@ -72,12 +79,20 @@ def protect_content(
     )
     texts: dict[int, str] = {}  # a grammar or a filter that holds a value gets none
     foreign_tokens = 0
-    places = [item.place for item in fields]
-    for turn in turns_of(places) if policy.profile.has_stable_history else [range(len(fields))]:
-        tokens = sort_tokens([fields[number] for number in turn], vault, types)
+    for count, turn in enumerate(turns):
+        own = [fields[number] for number in turn]
+        tokens = sort_tokens(own, vault, types)
         foreign_tokens += sum(of_field.foreign for of_field in tokens)
-        scanned = [Scanned(fields[n], analyses[n], t) for n, t in zip(turn, tokens, strict=True)]
-        for number, spans in zip(turn, known.spans_to_mask(scanned), strict=True):
+        if count < len(recalled):
+            by_field = known.repeat(own, recalled[count])
+        else:
+            by_field, decided = known.decide(
+                [*map(Scanned, own, map(analyses.__getitem__, turn), tokens)]
+            )
+            if history:
+                history.remember(count, decided)
+        for number, spans, of_field in zip(turn, by_field, tokens, strict=True):
+            spans += of_field.guessed
             is_left = places[number].is_verbatim and not (policy.mandate or analyses[number].gaps)
             if not (spans and is_left):
                 texts[number] = masker.masked(fields[number], spans)

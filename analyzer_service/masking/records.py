@@ -6,7 +6,7 @@ a tool result with a thousand values costs one scan.
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -14,7 +14,7 @@ from analyzer_service.engine.engine import Analysis, Engine
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field, Message
+from analyzer_service.masking.bodies.fields import Field, Message
 from analyzer_service.masking.conversation import parts_of
 from recognizers.spans import Span
 
@@ -49,10 +49,10 @@ class Record:
 
 
 def analyze_fields(
-    fields: Sequence[Field], narrowed: bool, engine: Engine, policy: Policy, telemetry: Telemetry
+    fields: Sequence[Field], skipped: Set[int], engine: Engine, policy: Policy, telemetry: Telemetry
 ) -> list[Analysis]:
-    """One analysis for each field, without copies. If `narrowed`, only users and tools are read."""
-    wanted = [(n, f) for n, f in enumerate(fields) if _is_worth_reading(f, narrowed)]
+    """One analysis for each field, without copies. Those with a `skipped` number are not read."""
+    wanted = [(n, f) for n, f in enumerate(fields) if n not in skipped and f.text.strip()]
     records = list(_records((n, f) for n, f in wanted if not f.is_plain_key))
     if len(records) > (limit := engine.settings.max_batch):
         raise too_large(f"A request may hold {limit} texts at most")
@@ -77,11 +77,6 @@ def analyze_fields(
         for number in record.numbers:
             analyses[number].is_about_a_person = analysis.is_about_a_person
     return [analyses[firsts.get(number, number)] for number in range(len(fields))]
-
-
-def _is_worth_reading(item: Field, narrowed: bool) -> bool:
-    is_skipped = narrowed and item.place.role not in FROM_OUTSIDE
-    return bool(item.text.strip()) and not is_skipped
 
 
 def _records(fields: Iterable[tuple[int, Field]]) -> Iterator[Record]:

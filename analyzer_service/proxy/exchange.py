@@ -13,6 +13,7 @@ from analyzer_service.engine.profiles import Profile, ToolPolicy
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.content import Content
+from analyzer_service.masking.history import History
 from analyzer_service.masking.protect import protect_content
 from analyzer_service.masking.restore import Restorer
 from analyzer_service.masking.schemas import ProtectOptions
@@ -36,7 +37,9 @@ def masked_request(
     profile = replace(policy.profile, media=policy.profile.media or "refuse")
     policy = replace(policy, profile=profile, on_unscanned="fail")
     content = Content.of_body("request", body)
-    masked = protect_content(content, vault, ProtectOptions(), engine, policy, telemetry)
+    # The profile is all that a request can choose, and the secret is the same for one caller.
+    history = History(engine.cache, profile.name, vault.secret)
+    masked = protect_content(content, vault, ProtectOptions(), engine, policy, telemetry, history)
     if any(cause == "verbatim" for _, cause in masked.unread):
         message = "A grammar or a search filter holds personal data, and a token would break it"
         raise ApiError(422, "verbatim", message)

@@ -117,7 +117,7 @@ def test_cold_warm_batched_and_concurrent_replies_are_identical(api, api_with, c
 def test_the_cache_holds_no_text(api_with):
     api = api_with()
     api.post("/analyze", text=SENTENCE)
-    stored = pickle.dumps(dict(api.app.extensions["engine"]._cache._entries))
+    stored = pickle.dumps(dict(api.app.extensions["engine"].cache._entries))
     assert b"EMAIL_ADDRESS" in stored
     assert b"enriette" not in stored
     assert b"742" not in stored

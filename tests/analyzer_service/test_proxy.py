@@ -1,6 +1,7 @@
 """The proxy on real gunicorn, between the providers' own clients and a recording model."""
 
 import json
+import pickle
 import signal
 import threading
 import time
@@ -13,7 +14,14 @@ import openai
 import pytest
 import requests
 from flask import Response, redirect
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from analyzer_service.api.options import ScanOptions
+from analyzer_service.api.policy import resolve_policy
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.masking.vault import Vault
+from analyzer_service.proxy.exchange import masked_request
 from analyzer_service.settings import Settings
 from tests.agents import Agent, check_agent
 from tests.helpers import Server, eventually, free_port
@@ -185,6 +193,35 @@ def in_process(api_with, model, **settings):
     api = api_with(upstreams={"llm": model.url}, **settings)
     body = {"model": "m", "messages": MESSAGES}
     return lambda **options: api.send("/proxy/llm/chat/completions", json.dumps(body), **options)
+
+
+SENTENCES = [
+    *("Frau Ilse Vogt wohnt in Celle.", "Ilses Akte", "Celle ist schön.", "im Winter", "ivogt"),
+    *("Herr Winter ruft an.", MAIL, "<LAST_NAME_1>", "last_name_2", "PIN 4821", "Vogt_Ilse.pdf"),
+]
+messages = st.fixed_dictionaries(
+    {
+        "role": st.sampled_from(["user", "assistant", "tool", "system"]),
+        "content": st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=3).map(" ".join),
+    }
+)
+
+
+@settings(max_examples=30)
+@given(st.lists(messages, min_size=1, max_size=6), st.sampled_from(["personal", "classic"]))
+def test_a_remembered_history_is_masked_as_a_new_one(api, api_with, history, profile):
+    def masked(engine, count):
+        telemetry, vault = Telemetry(), Vault("3fa9c1", "secret", ["PII"])
+        policy = resolve_policy(ScanOptions(profile=profile), engine, telemetry)
+        body = masked_request({"messages": history[:count]}, vault, engine, policy, telemetry)
+        return (body, vault.entries, vault.literals), telemetry.characters
+
+    engine, uncached = (one.app.extensions["engine"] for one in (api, api_with(cache_bytes=0)))
+    for count in range(1, len(history) + 1):
+        expected, _ = masked(uncached, count)
+        assert masked(engine, count)[0] == expected
+        assert masked(engine, count) == (expected, 0)
+    assert b"Vogt" not in pickle.dumps(dict(engine.cache._entries))
 
 
 def test_nothing_is_sent_if_text_is_unread(api_with, broken_model, model):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from analyzer_service.engine.profiles import ToolPolicy
 from analyzer_service.masking.bodies.fields import Field, Place
+from analyzer_service.masking.grammar import grammar
 from analyzer_service.masking.restore import Pieces, Restorer
 from tests.helpers import Conversation
 from tests.model_stub import ALTERATIONS
@@ -102,6 +103,14 @@ def mixed(api):
     chat = Conversation(api)
     tokens = [chat.masked(MAIL), chat.masked("Frau Vogt", style="numbered")[5:]]
     return chat, tokens, api.app.extensions["sealer"].open([chat.fields["vault"]], "tenant:1")
+
+
+@given(st.data())
+def test_the_clue_hides_no_token(mixed, data):
+    _, tokens, vault = mixed
+    text = data.draw(answers([*tokens, "<OTHER_7>"], ["", " ", "\n", "wort " * 39, "x" * 450]))
+    rules = grammar(frozenset(vault.prefixes), vault.numbered_types())
+    assert list(rules.find(text)) == list(rules.find_between(text, 0, len(text)))
 
 
 @given(st.data())
