@@ -67,47 +67,47 @@ class Settings(BaseModel):
     port: int = Field(default=3000, ge=1, le=65535)
     """The port to listen on."""
     ops_port: int | None = Field(default=None, ge=1, le=65535)
-    """A port for /health and /metrics alone. /metrics then leaves the main port."""
+    """A second port for /health and /metrics alone. The main port then serves no /metrics."""
     ops_host: str | None = None
-    """The address of that port. By default the main one."""
+    """The address that the second port listens on. By default the same as the main port's."""
     api_key: SecretStr | None = Field(default=None, min_length=8)
-    """Every route that takes text then needs it, as a bearer token or a basic password."""
+    """A key that callers must send in `X-PII-Key`, as a bearer token or as a basic password."""
     playground: bool = True
-    """Whether the page at / is served."""
+    """Whether the playground is served at /."""
     cores: PositiveInt = Field(default_factory=available_cores)
-    """The cores to use. By default the container's CPU limit, or up to 4 without one."""
+    """How many cores to use. By default the container's CPU limit, or up to 4 without one."""
     workers: PositiveInt | None = None
-    """Server processes. By default one for each core."""
+    """How many worker processes to run. By default one for each core."""
     log_level: Annotated[LogLevel, BeforeValidator(lambda level: str(level).upper())] = "INFO"
-    """The least level that is logged."""
+    """The lowest level that is logged."""
 
     profile: str = Field(default="classic", pattern=PROFILE_NAME)
     """The profile of a request that names none: `classic`, `personal`, or one of your own."""
     policy_file: FilePath | None = None
     """A YAML file with profiles of your own."""
     ner_mode: Literal["cascade", "fast"] = "cascade"
-    """`cascade` runs both stages of the model, `fast` the first alone."""
+    """`cascade` runs both stages of the model. `fast` runs only the first, and errs more."""
     language: Language = "auto"
     """The language of a request that names none."""
     force_language: Language | None = None
-    """Replaces every request's language, for gateways that label everything `en`."""
+    """Replaces every request's language, for gateways that send all text as `en`."""
     entities: Names = ()
-    """The types to scan when a request names none. Empty means the built-in set."""
+    """The types to look for when a request names none. By default the profile's."""
     allow_list: Names = ()
-    """Exact values that are never reported. They add to a request's own."""
+    """Exact values that are never reported, besides those that a request allows."""
     entity_score_thresholds: Annotated[dict[str, Score], BeforeValidator(_as_map)] = {}
-    """Thresholds by type, such as `PERSON=0.5,URL=0.9`."""
+    """The lowest reported score for single types, such as `PERSON=0.5,URL=0.9`."""
     mandate: bool = False
-    """Always scan people and places, and let no request mask less than these settings do."""
+    """Always look for people and places, and let no request mask less than these settings do."""
     de_recognizers: bool = True
-    """Whether the seven German ID types are on. If you set it to true, they join any `entities`."""
+    """Whether German IDs are found. If you set it to true, also beyond a request's `entities`."""
     strict_tables: bool = False
     """Also mask a valid Steuer-ID that stands alone in a column of numbers."""
     offsets: OffsetUnit = "codepoints"
-    """What offsets count when a request does not say."""
+    """What a span's offsets count by default: `codepoints`, `utf8` or `utf16`."""
 
     floor_german: Score = 0.6
-    """The floor for PERSON and LOCATION in German and auto, and their cap under a mandate."""
+    """The floor for PERSON and LOCATION in German and `auto`, and under a mandate."""
     floor_other_language: Score = 0.9
     """The floor for PERSON and LOCATION in any other language."""
     floor_organization: Score = 0.85
@@ -118,17 +118,17 @@ class Settings(BaseModel):
     """The floor for every other type."""
 
     timeout_ms: int = Field(default=25_000, ge=1, le=MAX_TIMEOUT_MS)
-    """The time that a scan may take, waiting included."""
+    """How long a scan may take, including its wait in the queue. 90,000 at most."""
     on_unscanned: OnUnscanned = "withhold"
-    """For text that was not read in time: `withhold`, `rules_only` or `fail`."""
+    """What happens to text that was not read in time: `withhold`, `rules_only` or `fail`."""
     max_queue: int = Field(default=64, ge=1, le=1000)
-    """The most scans that one process has running or waiting."""
+    """The most scans that may run or wait in one worker."""
     cache_bytes: int = Field(default=16 * 1024 * 1024, ge=0)
-    """The size of each process's cache. 0 turns it off."""
+    """The size of each worker's cache of results. 0 turns it off."""
     cache_seconds: PositiveInt = 3600
     """How long the cache keeps a result."""
     client_timeout_seconds: float = Field(default=20, gt=0, le=3600)
-    """The time that a client has to send its request."""
+    """How long a client may take to send its request."""
 
     upstreams: Annotated[dict[UpstreamName, BaseUrl], BeforeValidator(_as_map)] = {}
     """The providers that the proxy may call, such as `openai=https://api.openai.com`."""
@@ -136,20 +136,20 @@ class Settings(BaseModel):
     """How long a provider may be silent. A server that stops waits this long for its streams."""
 
     vault_keys: SecretStr | None = None
-    """Keys from `pii-sidecar keygen`, with commas between. The first seals, and all open."""
+    """Keys from `pii-sidecar keygen`. The first encrypts new vaults, and any can decrypt one."""
     vault_keys_file: FilePath | None = None
     """A file with those keys, one in each line."""
     vault_seconds: PositiveInt = 30 * 24 * 3600
-    """How long a vault opens after it was last sealed."""
+    """How long a vault stays valid after its last use on /v1/protect."""
     token_prefix: str = Field(default="PII", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,15}$")
-    """What a token starts with."""
+    """What a token of the style `digest` starts with."""
     token_style: TokenStyle = "digest"
-    """`digest`, `numbered` or `linked`. It counts where request and profile name no style."""
+    """`digest`, `numbered` or `linked`. It applies if request and profile name no style."""
 
     max_body_bytes: PositiveInt = 16 * 1024 * 1024
     """The largest request body. For a gzip body this also limits the unpacked size."""
     max_bytes_in_flight: PositiveInt = 64 * 1024 * 1024
-    """The bytes of large request bodies that one process holds at a time. Further ones wait."""
+    """How many bytes of large request bodies a worker holds at a time. Further bodies wait."""
     body_wait_seconds: float = Field(default=60, gt=0, le=90)
     """How long a large body waits for room before it is refused with 503."""
     max_batch: PositiveInt = 10_000
@@ -163,16 +163,16 @@ class Settings(BaseModel):
     max_vault_bytes: PositiveInt = 8 * 1024 * 1024
     """The largest vault."""
     max_redactions: PositiveInt = 100_000
-    """The most tokens that one call puts in."""
+    """The most values that one call replaces with tokens."""
     regex_timeout_seconds: float = Field(default=2, gt=0, le=90)
-    """The time that all user regexes of a request share, per million characters begun."""
+    """How long all of your own regexes together may take for each million characters."""
 
     analyzer_conf_file: FilePath | None = None
-    """Presidio's analyzer file."""
+    """Presidio's analyzer file, with its threshold and context settings."""
     nlp_conf_file: FilePath | None = None
-    """Presidio's NLP file: spaCy pipelines in place of the bundled model."""
+    """Presidio's NLP file, which names spaCy pipelines to use in place of the bundled model."""
     recognizer_registry_conf_file: FilePath | None = None
-    """Presidio's registry file: recognizers to add or turn off."""
+    """Presidio's registry file, which adds recognizers or turns them off."""
 
     @field_validator("ops_port")
     @classmethod

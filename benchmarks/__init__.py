@@ -1,1 +1,1 @@
-"""Speed and memory beside stock Presidio, and a load script. docs/performance.md has the method."""
+"""Speed and memory beside Presidio, and a load script. docs/performance.md has the method."""

@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks.servers import CORES, Client, OverBudgetError, ours, stock
+from benchmarks.servers import CORES, Client, OverBudgetError, ours, presidio
 from benchmarks.texts import LANGUAGES, SHAPES, Prose, table
 
 Table = dict[str, dict[str, float]]
@@ -19,7 +19,7 @@ _TURN = 10  # requests to one server in a row
 
 @dataclass(frozen=True)
 class Setup:
-    stock_python: str
+    presidio_python: str
     folder: Path | None
 
     def requests(self, *amounts: tuple[int, int]) -> list[list[dict[str, str]]]:
@@ -33,7 +33,11 @@ class Setup:
 
 def peer(setup: Setup) -> Table:
     """Mean ms through HTTP on one core. The servers take turns, so a noisy moment hits them all."""
-    starts = {"stock": stock(setup.stock_python), "default": ours(), "fast": ours(ner_mode="fast")}
+    starts = {
+        "Presidio": presidio(setup.presidio_python),
+        "default": ours(),
+        "fast": ours(ner_mode="fast"),
+    }
     warm_up, *by_size = setup.requests((2000, 5), *SIZES.values())
     bodies = {"": warm_up, **dict(zip(SIZES, by_size, strict=True)), "2 KB again": by_size[1]}
     rows: Table = {}
@@ -49,7 +53,7 @@ def peer(setup: Setup) -> Table:
         rows["ready, s"] = {name: server.ready_seconds for name, server in servers.items()}
     del rows[""]
     for row in rows.values():
-        row |= {f"stock/{mode}": row["stock"] / row[mode] for mode in ("default", "fast")}
+        row |= {f"Presidio/{mode}": row["Presidio"] / row[mode] for mode in ("default", "fast")}
     return rows
 
 

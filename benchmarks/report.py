@@ -1,4 +1,4 @@
-"""Print a measure's table as Markdown, and plot the comparison with stock."""
+"""Print a measure's table as Markdown, and plot the comparison with Presidio."""
 
 from math import inf
 from pathlib import Path
@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.measures import Table
 
-_COLOURS = {"stock": "#999999", "default": "#2456c4", "fast": "#7fb0ff"}
+_COLOURS = {"Presidio": "#999999", "default": "#2456c4", "fast": "#7fb0ff"}
 
 
 def markdown(rows: Table) -> str:

@@ -71,8 +71,8 @@ def ours(cores: Sequence[int] = CORES[:1], **settings: object) -> AbstractContex
     return _serving([sys.executable, "-m", "analyzer_service", "serve", *flags, "--port={}"], cores)
 
 
-def stock(python: str) -> AbstractContextManager[Server]:
-    flags = ["--timeout=300", "--bind=127.0.0.1:{}", "benchmarks.stock:create_app()"]
+def presidio(python: str) -> AbstractContextManager[Server]:
+    flags = ["--timeout=300", "--bind=127.0.0.1:{}", "benchmarks.presidio:create_app()"]
     return _serving([python, "-m", "gunicorn", *flags], CORES[:1])
 
 
@@ -90,7 +90,7 @@ def _serving(command: list[str], cores: Sequence[int]) -> Iterator[Server]:
     with log.open("w") as output:
         process = subprocess.Popen(
             ["taskset", "-c", ",".join(map(str, cores)), *(part.format(port) for part in command)],
-            env=os.environ | {"TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": ""},  # stock would download it
+            env=os.environ | {"TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": ""},  # Presidio would fetch it
             stderr=output,
         )
     try:

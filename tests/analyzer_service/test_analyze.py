@@ -17,7 +17,7 @@ TICKET = {
 }
 
 
-def test_a_result_has_stocks_shape(api):
+def test_a_result_has_presidios_shape(api):
     assert api.post("/analyze", text=f"An {MAIL}", language="de").json == [
         {
             "analysis_explanation": None,

@@ -88,7 +88,7 @@ def test_a_german_passport_is_a_passport_if_only_that_is_asked_for(api):
 
 
 @pytest.mark.parametrize("kind", GERMAN_IDS, ids=GERMAN_TYPES)
-def test_each_works_in_a_stock_engine(kind):
+def test_each_works_in_presidios_engine(kind):
     text = (
         "86\u00a0095\u00a0742\u00a0719 und DE136695976 und 15070649C103 und C000500021 und\r\n"
         "L01X00T471 und C01X00T478 und Steuernummer 181/815/08155"

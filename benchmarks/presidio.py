@@ -1,4 +1,4 @@
-"""Stock Presidio with its large German and English models and its German recognizers."""
+"""Presidio with its large German and English models and its German recognizers."""
 
 from flask import Flask, request
 from presidio_analyzer import AnalyzerEngine, predefined_recognizers
