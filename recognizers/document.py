@@ -15,7 +15,6 @@ from recognizers.tables.columns import Verdict
 from recognizers.tables.reader import read_tables
 
 _QUOTE = re.compile('"')
-_CHARACTERS_PER_WORD = 24
 # Cells in which nothing of another type can hide: a name or a street, and an ID.
 _PLAIN_NAME = re.compile(r"[^\d@:=/_]*+(?:\d{1,5}+[^\d@:=/_]*+)?")
 _PLAIN_ID = re.compile(r"[A-Z\d /-]{1,20}")
@@ -56,10 +55,8 @@ class Document(CleanText):
     ) -> Iterator[Block]:
         """Plain cells of the `decided` types are reported whole anyway, and so are left blank."""
         rules = context_rules or ContextRules()
-        words = max(rules.context_prefix_count, rules.context_suffix_count)
-        wider_by = max(0, words - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
         for start, end in cut(self.text):
-            left, right = with_margins(self.text, start, end, wider_by)
+            left, right = with_margins(self.text, start, end, rules.extra_reach)
             cells = self._cells_between(left, right)
             text = _blanked(self.prose(left, right), cells, decided)
             yield Block(start, end, left, text, self.text[left:right], cells, context, rules)

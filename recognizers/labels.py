@@ -17,6 +17,7 @@ from spacy.lang.de.stop_words import STOP_WORDS as GERMAN_STOP_WORDS
 from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
 
 from recognizers.boundaries import BARRIER, WORD_END, WORD_START
+from recognizers.spelling import WORD
 
 _SIGNS = str.maketrans(
     {" ": r"[ ._-]{0,3}", "#": r"(?:nummer|nr|number|no)", "*": r"[^\W\d_]{0,30}"}
@@ -44,7 +45,6 @@ ANSWER = (
 LONGEST_LINK = 150  # the most characters that any of the three matches
 
 _STOP_WORDS = GERMAN_STOP_WORDS | ENGLISH_STOP_WORDS
-_WORD = re.compile(r"[^\W_]+")
 _CHARACTERS_PER_WORD = 24
 _LONG_NUMBER = re.compile(r"\d{4}")
 _ANOTHER_KEY = re.compile(
@@ -78,6 +78,12 @@ class ContextRules:
     context_suffix_count: int = 0
     context_matching_mode: str = "substring"
 
+    @property
+    def extra_reach(self) -> int:
+        """How many characters further than by default a label may stand from its value."""
+        words = max(self.context_prefix_count, self.context_suffix_count)
+        return max(0, words - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
+
     def boosted(self, score: float) -> float:
         raised = max(score + self.context_similarity_factor, self.min_score_with_context_similarity)
         return min(raised, 1.0)
@@ -108,7 +114,7 @@ class Labels:
         stems = [
             (WORD_START if len(word) <= _SHORT_WORD else "") + _CONTEXT_JOINT.join(parts)
             for word in words
-            if (parts := _WORD.findall(word))
+            if (parts := WORD.findall(word))
         ]
         return cls([label_pattern(*stems, ending=_CONTEXT_ENDING)] if stems else [])
 
@@ -135,7 +141,7 @@ def _reaches(gap: str, count: int) -> bool:
     """A label carries through a list of numbers, but not to another key or a new phrase."""
     if BARRIER in gap or _ANOTHER_KEY.search(gap):
         return False
-    words = [word for word in _WORD.findall(gap.lower()) if word not in _STOP_WORDS]
+    words = [word for word in WORD.findall(gap.lower()) if word not in _STOP_WORDS]
     if any(map(_LONG_NUMBER.search, words)) and words[-1].isalpha():
         return False
     return sum(map(str.isalpha, words)) < count

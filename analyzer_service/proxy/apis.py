@@ -6,7 +6,6 @@ from typing import Any
 from analyzer_service.errors import ApiError
 from analyzer_service.proxy.streams import ChatStream, MessagesStream, ResponsesStream, Stream
 
-_LONGEST_PATH = 100
 _ERROR_TYPES = {
     401: "authentication_error",
     403: "permission_error",
@@ -41,8 +40,7 @@ def api_at(method: str, path: str) -> Api:
     api = APIS.get(path.removeprefix("v1/"))
     if api is None or api.method != method:
         served = ", ".join(f"{one.method} /v1/{name}" for name, one in APIS.items())
-        message = f"The proxy does not serve {method} /{path[:_LONGEST_PATH]}, but only {served}"
-        raise ApiError(404, "unsupported_path", message)
+        raise ApiError(404, "unsupported_path", f"The proxy serves only these paths: {served}")
     return api
 
 

@@ -155,7 +155,7 @@ FILTER = {"type": "file_search", "filters": {"type": "eq", "key": "owner", "valu
 @pytest.mark.parametrize(
     ("path", "fields", "status", "code"),
     [
-        ("files", {}, 404, "unsupported_path"),
+        (f"files/{MAIL}", {}, 404, "unsupported_path"),
         ("models", {}, 404, "unsupported_path"),
         ("responses/..%2Ffiles", {}, 404, "unsupported_path"),
         ("messages", {"upstream": "other"}, 404, "unknown_upstream"),
@@ -174,6 +174,7 @@ def test_what_cannot_be_masked_is_refused(server, stub, path, fields, status, co
     reply = post(server, path, **fields)
     assert (reply.status_code, reply.json()["error"]["code"]) == (status, code)
     assert stub.requests == []
+    assert MAIL not in reply.text
 
 
 @pytest.mark.parametrize("is_streamed", [False, True])

@@ -1,0 +1,30 @@
+"""A value that runs over the end of a line is found, and is one span."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.helpers import unmarked
+
+LINE_ENDS = st.sampled_from(["\n", "\r\n"])
+
+
+@given(st.sampled_from(["Rosemarie", "Quandtberger"]), st.integers(2, 7), LINE_ENDS)
+def test_a_hyphenated_name(api, word, place, line_end):
+    example = "Wir vertreten Frau «Rosemarie Quandtberger» in dieser Sache."
+    example = example.replace(word, f"{word[:place]}-{line_end}{word[place:]}")
+    assert api.marked(unmarked(example)) == example
+
+
+@given(st.integers(1, 25), LINE_ENDS)
+def test_a_folded_line_of_a_vcard(api, place, line_end):
+    address = "r.quandtberger@example.org"
+    folded = f"{address[:place]}{line_end} {address[place:]}"
+    example = line_end.join(["BEGIN:VCARD", f"EMAIL:«{folded}»", "END:VCARD"])
+    assert api.marked(unmarked(example)) == example
+
+
+@pytest.mark.parametrize("rest", ["und Nachname fehlen", "city: unknown", "status = 3"])
+def test_a_hyphen_before_another_word_or_a_key_joins_nothing(api, rest):
+    example = f"Sehr geehrte Frau «Quandtberger»-\n{rest}"
+    assert api.marked(unmarked(example)) == example
