@@ -68,6 +68,17 @@ class JudgedTable:
     def verdicts(self) -> list[Verdict]:
         return [column.verdict for column in self.columns]
 
+    @property
+    def visible_verdicts(self) -> list[Verdict]:
+        """Without the empty columns that Markdown's outer bars or a final delimiter leave."""
+        return [
+            column.verdict
+            for column in self.columns
+            if 0 < column.index < len(self.columns) - 1
+            or has_content(column.verdict.header)
+            or any(column.cells())
+        ]
+
     def column_at(self, row: Row, index: int) -> Column | None:
         if labelled := self.labelled_cells.get(row[0]):
             return labelled if index == labelled.index else None

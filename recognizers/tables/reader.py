@@ -55,7 +55,7 @@ def read_tables(original: str, strict: bool, checkpoint: Callable[[], object]) -
         prose, cells = list(" " * own + original[start:limit]) if tables else None, list[Cell]()
         for table in tables:
             cells += _read(table, range(own, end - shift), prose or [], shift, strict)
-        new_tables = [table.verdicts for table in tables if table.layout.span[0] >= own]
+        new_tables = [table.visible_verdicts for table in tables if table.layout.span[0] >= own]
         yield Section(end, "".join(prose[own : end - shift]) if prose else None, cells, new_tables)
         start = end
 

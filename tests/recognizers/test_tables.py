@@ -111,6 +111,9 @@ def test_a_copy_in_a_preserved_column_stays(api):
         ("Ort;Fläche\nLandkreis Fulda;1380\nOdenwaldkreis;624", [None, None]),
         ("Produktname;IP-Adresse\nKoch;10.0.0.1", [None, None]),
         ("host,address\nweb,10.0.0.1", [None, None]),
+        ("| Name | Gehalt |\n|---|---|\n| Jana Roth | 58400 |", ["PERSON", None]),
+        ("Name;Gehalt;\nJana Roth;58400;", ["PERSON", None]),
+        (";Name\n1;Jana Roth\n2;Emre Kaya", [None, "PERSON"]),
     ],
 )
 def test_columns_of_names(text, verdicts):
