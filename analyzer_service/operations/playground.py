@@ -1,59 +1,126 @@
 """The page at `/`, and the one route that it needs beyond the API."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Response, jsonify
+from flask import Blueprint, Response, jsonify, render_template
 
 from analyzer_service.api.body import json_body
 from analyzer_service.api.offsets import Offsets
 from analyzer_service.api.options import ScanOptions
+from analyzer_service.api.policy import find_profile, language_code
 from analyzer_service.api.views import (
     current_engine,
     current_policy,
+    current_profile,
     current_telemetry,
 )
+from analyzer_service.engine.engine import Analysis, Engine
 from analyzer_service.engine.merge import Ranges
+from analyzer_service.engine.policy import Policy
+from analyzer_service.engine.profiles import decision
 from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.presidio.anonymize import read_text
 from recognizers.spans import Span
+from recognizers.tables.columns import Verdict
 
-_FILES = Path(__file__).with_name("static")
-_NEAR_MISS = 0.3
-routes = Blueprint("playground", __name__, static_folder=_FILES, static_url_path="/playground")
+_NEAR_MISS = 0.3  # the lowest score that is shown
+_LANGUAGES = {"auto": "Any", "de": "German", "en": "English"}
+routes = Blueprint(
+    "playground",
+    __name__,
+    static_folder="static",
+    static_url_path="/playground",
+    template_folder="templates",
+)
 
 
 @routes.get("/")
-def page() -> Response:
-    return routes.send_static_file("index.html")
+def page() -> str:
+    """It offers only the choices that the server would follow, and starts with its defaults."""
+    engine = current_engine()
+    forced = engine.settings.force_language
+    language = language_code(forced or engine.settings.language)
+    codes = [language] if forced else [language, *_LANGUAGES]
+    return render_template(
+        "playground.html",
+        profiles=[name for name in engine.profiles if find_profile(name, engine)],
+        default_profile=current_profile().name,
+        languages={code: _LANGUAGES.get(code, code) for code in codes},
+    )
 
 
 @routes.post("/playground/inspect")
 def inspect() -> Response:
-    """What /analyze reports, what it nearly reported, and what it made of each column."""
-    body, engine, telemetry = json_body(), current_engine(), current_telemetry()
-    text = read_text(body)
-    policy = current_policy(ScanOptions.read(body, telemetry.warnings))
-    lowered = policy.floors.all_at(_NEAR_MISS)
-    [analysis] = engine.analyze([text], policy, telemetry)
-    candidates = engine.analyze([text], replace(policy, floors=lowered), Telemetry())[0].spans
-    taken, offsets = Ranges.of(analysis.spans), Offsets(text, "utf16")
-
-    def row(span: Span, is_reported: bool) -> dict[str, Any]:
-        start, end = offsets.to_unit(span.start, span.end)
-        floor = policy.floors.of(canonical(span.entity_type), span.source)
-        scores = {"score": span.score, "floor": floor, "reported": is_reported}
-        return {"type": span.entity_type, "start": start, "end": end, **scores}
-
-    rows = [row(span, True) for span in analysis.spans]
-    rows += [row(span, False) for span in candidates if not taken.overlaps(span.start, span.end)]
-    tables = [[verdict._asdict() for verdict in table] for table in analysis.tables]
-    return jsonify(spans=sorted(rows, key=lambda row: row["start"]), tables=tables)
+    """What /analyze reports, what it leaves readable and why, and what it made of each column."""
+    body, telemetry = json_body(), current_telemetry()
+    text, policy = read_text(body), current_policy(ScanOptions.read(body, telemetry.warnings))
+    return jsonify(_inspect(text, current_engine(), policy, telemetry))
 
 
 @routes.after_request
 def allow_only_own_files(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
     return response
+
+
+def _inspect(text: str, engine: Engine, policy: Policy, telemetry: Telemetry) -> dict[str, Any]:
+    [analysis] = engine.analyze([text], policy, telemetry)
+    offsets = Offsets(text, "utf16")
+
+    def row(span: Span, is_reported: bool, reason: str) -> dict[str, Any]:
+        start, end = offsets.to_unit(span.start, span.end)
+        scores = {"score": span.score, "floor": _floor(span, policy), "reported": is_reported}
+        return {"type": span.entity_type, "start": start, "end": end, **scores, "reason": reason}
+
+    rows = [row(span, True, decision(span, is_masked=True)) for span in analysis.spans]
+    rows += [row(span, False, decision(span, is_masked=False)) for span in _readable(analysis)]
+    near_misses = _near_misses(analysis, engine, policy, telemetry)
+    rows += [row(span, False, "Left readable: its score is too low") for span in near_misses]
+    return {
+        "spans": sorted(rows, key=lambda row: row["start"]),
+        "tables": [[_column(verdict, policy) for verdict in table] for table in analysis.tables],
+        "unscanned": sorted({gap.kind for gap in analysis.gaps}),
+        "kept_types": sorted(policy.profile.types_with("keep") - policy.selection.names.keys()),
+    }
+
+
+def _floor(span: Span, policy: Policy) -> float:
+    return policy.floors.of(canonical(span.entity_type), span.source)
+
+
+def _readable(analysis: Analysis) -> Iterator[Span]:
+    """What the profile left, without the masked parts inside it, such as the key in a link."""
+    masked = analysis.spans
+    for span in analysis.left_readable():
+        first = bisect_right(masked, span.start, key=lambda part: part.end)
+        inside = masked[first : bisect_left(masked, span.end, key=lambda part: part.start)]
+        starts = [span.start, *(part.end for part in inside)]
+        ends = [*(part.start for part in inside), span.end]
+        yield from (span.at(a, b) for a, b in zip(starts, ends, strict=True) if a < b)
+
+
+def _near_misses(
+    analysis: Analysis, engine: Engine, policy: Policy, telemetry: Telemetry
+) -> list[Span]:
+    """What a lower floor would have masked as well."""
+    if analysis.gaps:  # time has run out once already
+        return []
+    lowered = replace(policy, floors=policy.floors.all_at(_NEAR_MISS))
+    uncounted = Telemetry(is_abandoned=telemetry.is_abandoned)
+    [candidates] = engine.analyze([analysis.text], lowered, uncounted)
+    taken = Ranges.of([*analysis.spans, *analysis.readable])
+    return [
+        span
+        for span in candidates.spans
+        if span.score < _floor(span, policy) and not taken.overlaps(span.start, span.end)
+    ]
+
+
+def _column(verdict: Verdict, policy: Policy) -> dict[str, Any]:
+    """A column is judged without the policy, which may have its type turned off."""
+    is_on = verdict.masked_as in policy.selection.names
+    return (verdict if is_on else verdict._replace(masked_as=None))._asdict()

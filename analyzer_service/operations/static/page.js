@@ -1,112 +1,86 @@
-// A user's text only ever becomes text nodes.
-const byId = (id) => document.getElementById(id);
-const HUES = { PERSON: 45, LOCATION: 140, EMAIL_ADDRESS: 205, PHONE_NUMBER: 265, UNSCANNED: 0 };
-const MOST_ROWS = 500;
-let vault = null;
-let pause;
-let newestScan = 0;
+// The page's state, and what changes it. Every panel is drawn from this state alone.
+import { restore, scan } from "./api.js";
+import { byId } from "./dom.js";
+import { draw } from "./panels.js";
 
-function element(tag, ...children) {
-  const node = document.createElement(tag);
-  for (const child of children) node.append(child);
-  return node;
+const TYPING_PAUSE_MS = 250;
+const FIELDS = ["text", "profile", "language", "style", "key"];
+
+// `scan` and `restore` are each {}, {busy}, {result} or {error}.
+const state = {
+  input: {}, // the text and the options
+  scan: {}, // of that input
+  answer: "",
+  answered: {}, // the input at the time when the answer was written
+  restore: {}, // of that answer, with the vault of that scan
+  needsKey: false,
+};
+const running = {};
+
+function update(changes) {
+  Object.assign(state, changes);
+  draw(state);
 }
 
-const row = (...cells) => element("tr", ...cells.map((cell) => element("td", cell)));
-
-function fill(id, nodes) {
-  const fragment = new DocumentFragment();
-  for (const node of nodes) fragment.append(node);
-  byId(id).replaceChildren(fragment);
+// Drops the task's last result at once, and cancels its last request. Says whether it succeeded.
+async function run(task, request, pause) {
+  running[task]?.abort();
+  const { signal } = (running[task] = new AbortController());
+  update({ [task]: request ? { busy: true } : {} });
+  if (!request) return false;
+  await new Promise((resolve) => setTimeout(resolve, pause));
+  if (signal.aborted) return false;
+  const outcome = await request(signal).then((result) => ({ result }), (error) => ({ error }));
+  if (signal.aborted) return false;
+  update({ [task]: outcome, needsKey: state.needsKey || outcome.error?.status === 401 });
+  return Boolean(outcome.result);
 }
 
-function mark(text, span) {
-  const node = element("mark", text);
-  node.title = `${span.type} ${span.score.toFixed(2)}`;
-  node.style.setProperty("--hue", HUES[span.type] ?? 330);
-  node.classList.toggle("below", !span.reported);
-  return node;
+async function startScan(pause = 0) {
+  const { input } = state;
+  const scanning = run("scan", input.text && ((signal) => scan(input, signal)), pause);
+  startRestore(); // drops what was restored with the last vault
+  if (await scanning) startRestore();
 }
 
-async function post(route, fields) {
-  const key = byId("key").value;
-  const reply = await fetch(route, {
-    method: "POST",
-    headers: key ? { Authorization: `Bearer ${key}` } : {},
-    credentials: "omit", // or the browser asks for a password itself
-    body: JSON.stringify({ language: byId("language").value, ...fields }),
-  });
-  if (reply.status === 401) byId("key-field").hidden = false;
-  const body = await reply.json();
-  if (!reply.ok) throw new Error(body.error);
-  return body;
+function startRestore(pause = 0) {
+  const { input, answer } = state;
+  const vault = state.scan.result?.masked.vault;
+  run("restore", answer && vault && ((signal) => restore(answer, vault, input, signal)), pause);
 }
 
-function showingProblems(action) {
-  return async () => {
-    try {
-      await action();
-      byId("problem").hidden = true;
-    } catch (error) {
-      Object.assign(byId("problem"), { textContent: error.message, hidden: false });
-    }
-  };
+function readInput() {
+  state.input = Object.fromEntries(FIELDS.map((id) => [id, byId(id).value]));
 }
 
-function showSpans(text, spans) {
-  const pieces = spans.flatMap((span, index) => [
-    text.slice(spans[index - 1]?.end ?? 0, span.start),
-    mark(text.slice(span.start, span.end), span),
-  ]);
-  fill("highlighted", [...pieces, text.slice(spans.at(-1)?.end ?? 0)]);
-
-  const byType = spans.toSorted((a, b) => a.type.localeCompare(b.type));
-  const rows = byType.slice(0, MOST_ROWS).map((span) => {
-    const value = text.slice(span.start, span.end).slice(0, 80);
-    const outcome = span.reported ? "masked" : "below its floor";
-    return row(mark(span.type, span), value, span.score.toFixed(2), span.floor.toFixed(2), outcome);
-  });
-  if (spans.length > MOST_ROWS) rows.push(row(`and ${spans.length - MOST_ROWS} more`));
-  fill("spans", spans.length ? rows : [row("Nothing found")]);
+function readAnswer() {
+  Object.assign(state, { answer: byId("answer").value, answered: state.input });
 }
 
-function verdict(column) {
-  if (column.masked_as) return `masked as ${column.masked_as}`;
-  return column.preserved ? "numbers, left alone" : "read as text";
-}
-
-function showColumns(tables) {
-  byId("tables").hidden = !tables.length;
-  fill("columns", tables.flatMap((columns, table) =>
-    columns.map((column, index) => row(table + 1, column.header || `no. ${index + 1}`, verdict(column)))));
-}
-
-const inspect = showingProblems(async () => {
-  const text = byId("text").value;
-  const scan = ++newestScan;
-  const { spans, tables } = await post("playground/inspect", { text });
-  if (scan !== newestScan) return;
-  showSpans(text, spans);
-  showColumns(tables);
-});
-
-byId("mask").onclick = showingProblems(async () => {
-  const reply = await post("v1/protect", { text: byId("text").value, style: byId("style").value });
-  vault = reply.vault;
-  byId("masked").value = reply.text;
-  byId("restore").disabled = false;
-  byId("restored").hidden = true;
-});
-
-byId("restore").onclick = showingProblems(async () => {
-  const reply = await post("v1/restore", { text: byId("masked").value, vault });
-  Object.assign(byId("restored"), { textContent: reply.text, hidden: false });
-});
-
-for (const id of ["text", "language", "key"]) {
+for (const id of FIELDS) {
   byId(id).oninput = () => {
-    clearTimeout(pause);
-    pause = setTimeout(inspect, 200);
+    readInput();
+    startScan(TYPING_PAUSE_MS);
   };
 }
-inspect();
+
+byId("answer").oninput = () => {
+  readAnswer();
+  startRestore(TYPING_PAUSE_MS);
+};
+
+byId("insert").onclick = () => {
+  const { selectionEnd } = byId("answer");
+  byId("answer").setRangeText(state.scan.result.masked.text, selectionEnd, selectionEnd, "end");
+  readAnswer();
+  startRestore();
+};
+
+byId("retry").onclick = () => startScan();
+
+// After Back, the browser refills the fields once this script has run, but before this event.
+window.onpageshow = ({ persisted }) => {
+  readInput();
+  if (!persisted) readAnswer();
+  startScan();
+};

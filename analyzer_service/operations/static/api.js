@@ -1,0 +1,51 @@
+// Calls to the service. Whatever goes wrong becomes an error with a sentence for the user.
+
+// With a scope, a value keeps its digest token from one scan to the next.
+const SCOPE = "playground";
+
+export async function scan({ text, profile, language, style, key }, signal) {
+  const fields = { text, profile, language };
+  const found = await post("playground/inspect", fields, key, signal);
+  const masked = await post("v1/protect", { ...fields, style: style || null, scope: SCOPE }, key, signal)
+    .catch((error) => {
+      if (error.code !== "blocked") throw error;
+      return { blocked: error.message }; // the profile at work, and no fault
+    });
+  return { text, found, masked };
+}
+
+export function restore(text, vault, { profile, key }, signal) {
+  return post("v1/restore", { text, vault, profile, scope: SCOPE }, key, signal);
+}
+
+async function post(route, fields, key, signal) {
+  const reply = await fetch(route, {
+    method: "POST",
+    headers: authorization(key),
+    credentials: "omit", // or the browser asks for a password itself
+    body: JSON.stringify(fields),
+    signal,
+  }).catch(() => {
+    throw new Error("The server cannot be reached. Check that it is running.");
+  });
+  const body = await reply.json().catch(() => null);
+  if (reply.ok && body) return body;
+  const error = new Error(explain(reply.status, body));
+  throw Object.assign(error, { status: reply.status, code: body?.code });
+}
+
+function authorization(key) {
+  try {
+    return new Headers(key ? { Authorization: `Bearer ${key}` } : {});
+  } catch {
+    throw new Error("The API key holds a character that cannot be sent.");
+  }
+}
+
+// A proxy in front of the service answers with a page, or with JSON of its own.
+function explain(status, body) {
+  const sentence = body?.code && typeof body.error === "string" ? `${body.error}.` : "";
+  if (status === 401) return "The API key is missing or wrong. Enter it at the top of the page.";
+  if (status === 413) return `The text is too large. ${sentence || "Try a shorter one."}`;
+  return sentence || `The service did not answer. Something in front of it replied with HTTP ${status}.`;
+}

@@ -1,0 +1,88 @@
+// Draws what a scan found: in the text, by column, and by type.
+import { byId, count, element, fill, hint, number, table } from "./dom.js";
+
+const HUES = { PERSON: 45, LOCATION: 140, DATE_TIME: 175, EMAIL_ADDRESS: 205, PHONE_NUMBER: 265, UNSCANNED: 0 };
+const OTHER_HUE = 330;
+const MOST_VALUES = 50; // of each type
+const MOST_OPEN_VALUES = 5; // a longer list starts closed
+const LONGEST_VALUE = 80;
+const NO_RESULT = { text: "", found: { spans: [], tables: [], kept_types: [] } };
+
+export function drawFindings({ text, found } = NO_RESULT) {
+  const spans = found.spans.map((span) => ({ ...span, value: text.slice(span.start, span.end) }));
+  const readable = spans.filter((span) => !span.reported);
+  const kept = found.kept_types.join(", ");
+
+  fill("highlighted", text ? highlighted(text, spans) : []);
+  drawPanel("columns", found.tables.filter((columns) => columns.length).map(columnsTable));
+  drawPanel("masked-values", byType(spans.filter((span) => span.reported), false));
+  drawPanel("readable-values", [
+    ...byType(readable, readable.length <= MOST_OPEN_VALUES),
+    ...(kept ? [hint(`This profile never masks ${kept}, so such values are not listed.`)] : []),
+  ]);
+  byId("scores-hint").hidden = !spans.length;
+}
+
+function drawPanel(id, nodes) {
+  fill(id, nodes);
+  byId(`${id}-panel`).hidden = !nodes.length;
+}
+
+function mark(text, { type, reported }) {
+  const node = element("mark", { className: reported ? "" : "readable" }, text);
+  node.style.setProperty("--hue", HUES[type] ?? OTHER_HUE);
+  return node;
+}
+
+function* highlighted(text, spans) {
+  let position = 0;
+  for (const span of spans) {
+    yield text.slice(position, span.start);
+    yield Object.assign(mark(span.value, span), { title: `${span.type}. ${span.reason}` });
+    position = span.end;
+  }
+  yield text.slice(position);
+}
+
+function columnsTable(columns, position, tables) {
+  const rows = columns.map((column, index) => [column.header || `Column ${index + 1}`, verdict(column)]);
+  return table([tables.length > 1 ? `Column of table ${position + 1}` : "Column", "How it is read"], rows);
+}
+
+function verdict({ masked_as: type, preserved }) {
+  if (type) return element("span", {}, "Every cell counts as ", mark(type, { type, reported: true }));
+  return preserved ? "Numbers, left readable" : "Scanned like any text";
+}
+
+// One line for each type, so that a long list of one type cannot hide another.
+function byType(spans, open) {
+  const groups = [...Map.groupBy(spans, (span) => span.type)];
+  groups.sort(([a], [b]) => a.localeCompare(b));
+  return groups.map(([, ofType]) => element("details", { open }, summary(ofType), valueList(ofType)));
+}
+
+function summary(spans) {
+  const values = [...new Set(spans.map((span) => span.value))].slice(0, MOST_VALUES);
+  const preview = element("span", { className: "hint", ariaHidden: true }, values.map(shortened).join(" · "));
+  return element("summary", {}, mark(spans[0].type, spans[0]), ` ${number(spans.length)} `, preview);
+}
+
+function valueList(spans) {
+  const distinct = [...Map.groupBy(spans, (span) => `${span.reason}\n${span.value}`).values()];
+  const items = distinct.slice(0, MOST_VALUES).map(valueItem);
+  const rest = distinct.length - items.length;
+  if (rest) items.push(element("li", {}, hint(`and ${count(rest, "more value")}`)));
+  return element("ul", { tabIndex: 0 }, ...items);
+}
+
+function valueItem(repeats) {
+  const [{ type, value, reason, score, floor }] = repeats;
+  const times = repeats.length > 1 ? ` (${count(repeats.length, "time")})` : "";
+  const scores = type === "UNSCANNED" ? "" : ` Score ${twoDigits(score)}, needed ${twoDigits(floor)}.`;
+  return element("li", {}, shortened(value) + times, hint(`${reason}.${scores}`));
+}
+
+const shortened = (value) => (value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
+
+// Rounded down, or a score that is just too low would look like the one needed.
+const twoDigits = (score) => (Math.floor(score * 100 + 1e-6) / 100).toFixed(2);
