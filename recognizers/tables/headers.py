@@ -42,6 +42,8 @@ NUMBERED_ROLES = (
 _WHOSE = f"(({_ROLES}[ns]?|billing|shipping|delivery|home|mailing|Liefer|Rechnungs|Privat|Wohn) )?"
 # The first words of `cust_last_name` or `MailingCity`.
 _ANY = r"(?-i:[A-Z]{0,30}+[^\W_A-Z]{0,30}+([./_-]{1,2}|(?<=[a-z])(?=[A-Z]))){0,3}"
+_BIRTH_DATE = "Geburts(datum|tag)|Geb dat(um)?|birth (day|date|dt)|D O B|date of birth"
+_BORN = f"({_ROLES}|Kind|(Ehe)?(partner|gatte)|child)(e?s|e?n|'s|in)?"
 _NUMBER = "(#|num|id|kennung)"
 PERSONAL_NUMBERS = (
     "(Personal|Pers|Mitarbeiter|MA|Kunden|Kd|Patienten|Pat|Fall|Mitglied|Versicherten|Polizzen"
@@ -90,8 +92,8 @@ _WHOLE_HEADERS = {
     Topic.HOUSE_NUMBER: _words(f"{_ANY}(Haus|house|building|bldg|street) (#|num|nb)|Hnr"),
     Topic.COORDINATE: _words(f"{_ANY}(lat|latitude|lon|lng|longitude)"),
     Topic.BIRTH: _words(
-        f"{_ANY}(Geburts(datum|tag)|Geb( dat(um)?)?|geboren( am)?|birth (day|date|dt))",
-        f"{_ANY}(DOB|bday|born|date of birth)",
+        f"{_ANY}({_BIRTH_DATE}|geb(oren)?( am)?|bday|born)",
+        f"{_BORN} ({_BIRTH_DATE})|({_BIRTH_DATE})( (des|der|of( the)?))? {_BORN}",
     ),
     Topic.USERNAME: _words(
         f"{_ANY}((user|Benutzer|Nutzer|Anmelde|screen|nick) name|user|login( name)?)",

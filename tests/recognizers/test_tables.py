@@ -164,3 +164,13 @@ def test_a_damaged_table_hides_no_id_in_its_text(api, rng, damage):
 )
 def test_untidy_tables(api, example):
     assert api.marked(unmarked(example), entities=NUMBERS) == example
+
+
+@pytest.mark.parametrize("profile", ["classic", "personal"])
+@pytest.mark.parametrize(
+    "header",
+    ["Geburtsdatum", "geb. am", "D.O.B.", "Geburtsdatum des Kindes", "Patient Date of Birth"],
+)
+def test_a_birth_date_saved_as_a_serial_number_is_masked(api, header, profile):
+    example = f"Nr;{header};Eintritt;Betrag\n1;«31250»;45000;31251\n2;«9876»;45001;28001"
+    assert api.marked(unmarked(example), profile=profile) == example
