@@ -1,13 +1,14 @@
 """`pii-sidecar scan`."""
 
 import json
+import os
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import click
 from tqdm import tqdm
@@ -17,8 +18,11 @@ from analyzer_service.cli.settings_options import (
     refusing_bad_configuration,
     settings_options,
 )
+from analyzer_service.documents.content import Unread
+from analyzer_service.documents.folders import files_in
 
 if TYPE_CHECKING:
+    from analyzer_service.documents.reader import FileText
     from analyzer_service.engine.engine import Analysis
 
 CLEAN, FOUND, FAILED = 0, 1, 2
@@ -43,6 +47,8 @@ _CONTEXT = 40
 def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> None:
     """Find personal data in FILES, or in standard input. It needs no server.
 
+    FILES may be folders, text, e-mails and, with the extra `documents`, PDF, Word and Excel files.
+
     Exits with 0 if nothing was found, 1 if something was, and 2 if not everything could be read.
     """
     if as_json and mask:
@@ -61,29 +67,47 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
     policy = replace(policy, timeout_seconds=_NO_DEADLINE)
 
     status = CLEAN
-    for name in tqdm(files or ["-"], unit="file", delay=2, leave=False, disable=None):
-        try:
-            text = _read(name)
-        except OSError as error:
-            click.echo(f"{_printable(name)}: {error.strerror or error}", err=True)
-            status = FAILED
-            continue
-        with tqdm(total=len(text), unit_scale=True, delay=1, leave=False, disable=None) as bar:
-            [analysis] = engine.analyze([text], policy, Telemetry(on_progress=bar.update))
-        status = max(status, FAILED if analysis.gaps else FOUND if analysis.spans else CLEAN)
+    sources = list(_sources(files or ["-"]))
+    for source in tqdm(sources, unit="file", delay=2, leave=False, disable=None):
+        name, file = _read(source)
+        with tqdm(total=len(file.text), unit_scale=True, delay=1, leave=False, disable=None) as bar:
+            [analysis] = engine.analyze([file.text], policy, Telemetry(on_progress=bar.update))
+        causes = dict.fromkeys(gap.kind for gap in analysis.gaps)
+        unread = [*file.unread, *(Unread("", f"Not scanned in full: {cause}") for cause in causes)]
+        status = max(status, FAILED if unread else FOUND if analysis.spans else CLEAN)
         with tqdm.external_write_mode():
             if mask:
-                click.echo("".join(_masked(analysis)).encode("utf-8", "surrogateescape"), nl=False)
-            for line in () if mask else _listed(name, analysis, as_json):
+                masked = "".join(_masked(analysis))
+                click.echo(masked.encode(file.encoding or "utf-8", "replace"), nl=False)
+            if mask and file.text and not file.encoding:
+                _tell(name, "This is its masked text. The file itself is not rewritten")
+            for line in () if mask else _listed(name, file, analysis, as_json):
                 click.echo(line)
+            for place, reason in unread:
+                _tell(name, place, reason)
     sys.exit(status)
 
 
-def _read(name: str) -> str:
-    data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-    if b"\0" in data:  # nothing would be found, and the file would pass as clean
-        raise OSError("This is binary or UTF-16. Save it as UTF-8 text")
-    return data.decode("utf-8", "surrogateescape")
+def _sources(names: Iterable[str]) -> Iterator[str | Unread]:
+    for name in names:
+        is_folder = name != "-" and os.path.isdir(name)  # noqa: PTH112 (Path's may raise)
+        yield from files_in(Path(name)) if is_folder else [name]
+
+
+def _read(source: str | Unread) -> tuple[str, "FileText"]:
+    from analyzer_service.documents.reader import FileText, read_file
+
+    if isinstance(source, Unread):
+        return source.place, FileText(unread=[Unread("", source.reason)])
+    try:
+        with click.open_file(source, "rb") as file:
+            return source, read_file(source, cast(BinaryIO, file))
+    except OSError as error:
+        return source, FileText(unread=[Unread("", error.strerror or str(error))])
+
+
+def _tell(*parts: str) -> None:
+    click.echo(_printable(": ".join(filter(None, parts))), err=True)
 
 
 def _masked(analysis: "Analysis") -> Iterator[str]:
@@ -94,22 +118,25 @@ def _masked(analysis: "Analysis") -> Iterator[str]:
     yield analysis.text[position:]
 
 
-def _listed(name: str, analysis: "Analysis", as_json: bool) -> Iterator[str]:
+def _listed(name: str, file: "FileText", analysis: "Analysis", as_json: bool) -> Iterator[str]:
     text = analysis.text
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     for kind, start, end, _, score, *_ in analysis.spans:
         line = bisect_right(line_starts, start)
         column, value = start - line_starts[line - 1] + 1, text[start:end]
+        place = file.place_at(start)
         if as_json:
-            place = {"file": name, "line": line, "column": column, "start": start, "end": end}
-            yield json.dumps(place | {"entity_type": kind, "score": score, "text": value})
+            finding = {"file": name, "line": line, "column": column, "start": start, "end": end}
+            finding |= {"entity_type": kind, "score": score, "text": value}
+            yield json.dumps(finding | ({"place": place} if place else {}))
             continue
         before = text[max(line_starts[line - 1], start - _CONTEXT) : start]
         after = text[end : end + _CONTEXT].partition("\n")[0].rstrip()
         shown = click.style(f"«{_printable(value)}»", fg="red", bold=True)
         label = click.style(f"{kind} {score:.2f}", fg="cyan")
-        place_shown = f"{_printable(name)}:{line}:{column}"
-        yield f"{place_shown}: {label}  {_printable(before)}{shown}{_printable(after)}"
+        position = f"{_printable(name)}:{line}:{column}"
+        context = f"[{place}] {before}" if place else before
+        yield f"{position}: {label}  {_printable(context)}{shown}{_printable(after)}"
 
 
 def _printable(text: str) -> str:

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from analyzer_service.cli import main
 from analyzer_service.cli.curves import Curve, Row
 from tests.helpers import COMMAND, ROOT
+from tests.office_files import PICTURE, excel, mail, pdf, word
 
 MAIL = "jana@example.de"
 
@@ -38,16 +39,74 @@ def test_mask_changes_no_other_byte():
 
 
 def test_a_file_that_cannot_be_read_is_named_and_the_others_are_scanned(tmp_path):
-    (tmp_path / "wide").write_text(MAIL, "utf-16")
+    (tmp_path / "binary").write_bytes(b"\0" + MAIL.encode())
     (tmp_path / "good").write_text(MAIL)
-    done = scan("--json", *(tmp_path / name for name in ("missing", "wide", "good")))
+    done = scan("--json", *(tmp_path / name for name in ("missing", "binary", "good")))
     assert done.returncode == 2
     assert b"missing: No such file" in done.stderr
-    assert b"wide: This is binary or UTF-16" in done.stderr
+    assert b"binary: This is a binary file" in done.stderr
     assert json.loads(done.stdout) == {
         **{"file": str(tmp_path / "good"), "line": 1, "column": 1, "start": 0, "end": 15},
         **{"entity_type": "EMAIL_ADDRESS", "score": 1, "text": MAIL},
     }
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_mask_answers_in_the_encoding_of_its_input(encoding):
+    table = "Name;Größe;Preis\r\n{};3;5 €\r\n"
+    done = scan("--mask", input=table.format("Jörg Müller").encode(encoding))
+    assert (done.stdout, done.stderr) == (table.format("<PERSON>").encode(encoding), b"")
+
+
+def test_a_folder_is_scanned_and_what_was_not_read_is_named(tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / "circle").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "sub" / "pipe")
+    for name, data in {
+        ".env": MAIL.encode(),
+        "a.pdf": pdf([PICTURE], ["An Jörg Müller"]),
+        "b.docx": word("DE89 3704 0044 0532 0130 00"),
+        "sub/c.eml": bytes(mail(attachments={"d.xlsx": excel([["Steuer-ID"], [4703689281]])})),
+    }.items():
+        (tmp_path / name).write_bytes(data)
+    done = scan("--json", tmp_path)
+    findings = map(json.loads, done.stdout.splitlines())
+    assert [(row["file"], row.get("place"), row["text"]) for row in findings] == [
+        (f"{tmp_path}/.env", None, MAIL),
+        (f"{tmp_path}/a.pdf", "page 2", "Jörg Müller"),
+        (f"{tmp_path}/b.docx", "body", "DE89 3704 0044 0532 0130 00"),
+        (f"{tmp_path}/sub/c.eml", "d.xlsx, Liste!A2", "4703689281"),
+    ]
+    named = [line.split(": ")[0] for line in done.stderr.decode().splitlines()]
+    assert named == [f"{tmp_path}/{name}" for name in ("a.pdf", "sub/circle", "sub/pipe")]
+    assert done.returncode == 2
+
+
+def test_clean_documents_and_empty_files_are_clean(tmp_path):
+    files = {"a.docx": word("1 + 1"), "b.xlsx": excel([[1, 2]]), "c.pdf": pdf(["2"]), "d": b""}
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    done = scan(tmp_path)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_mask_prints_a_workbooks_text_and_leaves_the_file(tmp_path):
+    data = excel([["Name", "Geburtsdatum", "Gehalt"], ["Koch", 31250, 31251]])
+    (tmp_path / "a.xlsx").write_bytes(data)
+    done = scan("--mask", tmp_path / "a.xlsx")
+    assert b"Name\tGeburtsdatum\tGehalt\n<PERSON>\t<DATE_TIME>\t31251\n" in done.stdout
+    assert b"The file itself is not rewritten" in done.stderr
+    assert (done.returncode, (tmp_path / "a.xlsx").read_bytes()) == (1, data)
+
+
+def test_without_the_extra_a_document_is_named_and_the_mail_around_it_is_read():
+    script = "import sys; sys.modules.update(pypdf=None, docx=None, lxml=None, openpyxl=None); "
+    script += "from analyzer_service.cli import main; main(['scan'])"
+    data = bytes(mail(MAIL, {"a.pdf": pdf(["x"])}))
+    done = subprocess.run([sys.executable, "-c", script], input=data, capture_output=True, cwd=ROOT)
+    assert done.stdout.decode() == f"-:1:1: EMAIL_ADDRESS 1.00  [body] «{MAIL}»\n"
+    assert b"a.pdf: This format needs an extra: pip install" in done.stderr
+    assert done.returncode == 2
 
 
 def test_a_curve_counts_words():

@@ -1,0 +1,84 @@
+"""E-mail: its headers, every version of its body, and its attachments."""
+
+import email
+import email.policy
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from email.errors import InvalidBase64LengthDefect
+from email.headerregistry import HeaderRegistry
+from email.message import Message
+from typing import cast
+
+from analyzer_service.documents.content import (
+    Attachment,
+    Content,
+    SizeLimit,
+    Unread,
+    paragraph,
+)
+from analyzer_service.documents.encoding import decode
+from analyzer_service.documents.html import html_text
+
+# Every header is decoded as free text. Parsed as an address, it would lose its comments.
+_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
+_NEXT_IN_A_MAILBOX = re.compile(rb"\n(?=From \S+ .*\n[!-9;-~]+:)")
+_TRANSFER_ENCODINGS = {"7bit", "8bit", "binary", "base64", "quoted-printable"}
+_LAYOUT = re.compile(r"MIME-Version|Content-(Type|Transfer-Encoding|Disposition|ID)", re.IGNORECASE)
+
+
+def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
+    if data.startswith(b"From ") and len(messages := _NEXT_IN_A_MAILBOX.split(data)) > 1:
+        for number, message in enumerate(messages, start=1):
+            yield Attachment(f"message {number}.eml", message)
+        return
+    if data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):  # saved again by an editor
+        data = decode(data)[0].removeprefix("\ufeff").encode()
+    yield from _part(email.message_from_bytes(data.lstrip(), policy=_POLICY))
+
+
+def _part(part: Message) -> Iterator[Content]:
+    name = part.get_filename() or ""
+    headers = (f"{key}: {value}" for key, value in part.items() if not _LAYOUT.fullmatch(key))
+    yield paragraph("headers", part.get_unixfrom() or "", *headers, name)
+    if not part.is_multipart():
+        yield from _body(part, name)
+        return
+    yield paragraph("body", part.preamble or "")
+    for child in cast(list[Message], part.get_payload()):
+        if part.get_content_maintype() == "message" and _transfer_encoding(part) == "base64":
+            # Against the standard, but sent. The parser takes it for a message without headers.
+            child["Content-Transfer-Encoding"] = "base64"
+            yield Attachment(name or "message.eml", cast(bytes, child.get_payload(decode=True)))
+        else:
+            yield from _part(child)
+    yield paragraph("body", part.epilogue or "")
+
+
+def _body(part: Message, name: str) -> Iterator[Content]:
+    kind, encoding = part.get_content_type(), _transfer_encoding(part)
+    if "Content-Transfer-Encoding" in part:  # the parser does not expect a space after it
+        part.replace_header("Content-Transfer-Encoding", encoding)
+    data = cast(bytes, part.get_payload(decode=True))
+    is_undecoded = any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects)
+    place = name or ("HTML body" if kind == "text/html" else "body")
+
+    if is_undecoded or encoding not in _TRANSFER_ENCODINGS:
+        yield Unread(place, "Its transfer encoding is damaged or unknown")
+    elif kind.startswith("multipart/"):
+        yield paragraph(place, decode(data)[0])
+        yield Unread(place, "It is damaged: the boundary between its parts is missing")
+    elif kind.startswith(("image/", "audio/", "video/")):
+        yield Unread(name or kind, "Pictures, sound and video are not read")
+    elif kind == "text/html" or (kind.startswith("text/") and not name):
+        text, _ = decode(data, part.get_content_charset())
+        if "\0" in text:
+            yield Attachment(place, data)
+        else:
+            yield from html_text(place, text) if kind == "text/html" else [paragraph(place, text)]
+    else:
+        yield Attachment(name or kind, data)
+
+
+def _transfer_encoding(part: Message) -> str:
+    return str(part.get("Content-Transfer-Encoding") or "7bit").strip().lower()
