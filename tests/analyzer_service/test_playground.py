@@ -254,7 +254,7 @@ def test_unscanned_text_is_not_called_clean(page, route, mode, effect):
         call.continue_(post_data=json.dumps(fields | {"context": [route]}))  # misses the cache
 
     page.route(re.compile(route), without_time)
-    page.fill("#text", "Ein Satz ohne Namen")
+    page.fill("#text", f"Ein neuer Satz ohne Namen: {route} {mode}")
     expect_problem(page, re.compile(f"not scanned, because time ran out.*{effect}"))
     expect(page.locator("#status")).to_be_empty()
 
