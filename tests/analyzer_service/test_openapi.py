@@ -7,11 +7,9 @@ CHECKS = "not_a_server_error,content_type_conformance,response_schema_conformanc
 
 def test_every_route_of_the_api_is_described(api):
     routes = {rule.rule for rule in api.app.url_map.iter_rules()}
-    others = {route for route in routes if "playground" in route} | {
-        "/",
-        "/metrics",
-        "/openapi.json",
-    }
+    others = {"/", "/metrics", "/openapi.json"}
+    # The proxy's bodies are the providers' own.
+    others |= {route for route in routes if route.startswith(("/playground", "/proxy"))}
     assert api.get("/openapi.json").json["paths"].keys() == routes - others
 
 
