@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from html.parser import HTMLParser
 
 from analyzer_service.documents.content import Content, Unread, paragraph
@@ -15,7 +16,8 @@ _SPACE = re.compile(r"[ \t\r\n]+")
 def html_text(place: str, markup: str) -> Iterator[Content]:
     parser = _TextParser()
     parser.feed(markup)
-    parser.close()
+    # What is left is text or an unclosed tag. `close` would take quadratic time on many of those.
+    parser.handle_data(unescape(parser.rawdata))
     lines = "".join(parser.pieces).split("\n")
     yield paragraph(place, *(line.strip(" ") for line in lines))
     yield paragraph(place, *(aside for aside in parser.asides if not aside.startswith("data:")))

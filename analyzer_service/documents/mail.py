@@ -1,13 +1,13 @@
 """E-mail: its headers, every version of its body, and its attachments."""
 
 import email
-import email.policy
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
-from email.errors import InvalidBase64LengthDefect
-from email.headerregistry import HeaderRegistry
+from email.errors import HeaderParseError, InvalidBase64LengthDefect
+from email.header import decode_header
 from email.message import Message
+from email.policy import Compat32
 from typing import cast
 
 from analyzer_service.documents.content import (
@@ -20,11 +20,17 @@ from analyzer_service.documents.content import (
 from analyzer_service.documents.encoding import decode
 from analyzer_service.documents.html import html_text
 
-# Every header is decoded as free text. Parsed as an address, it would lose its comments.
-_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 _NEXT_IN_A_MAILBOX = re.compile(rb"\n(?=From \S+ .*\n[!-9;-~]+:)")
 _TRANSFER_ENCODINGS = {"7bit", "8bit", "binary", "base64", "quoted-printable"}
 _LAYOUT = re.compile(r"MIME-Version|Content-(Type|Transfer-Encoding|Disposition|ID)", re.IGNORECASE)
+
+
+class _Policy(Compat32):
+    """Headers as unfolded text. The default policy needs quadratic memory for a long one."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        text, _ = decode(value.encode("ascii", "surrogateescape"))
+        return "".join(text.splitlines()).strip()
 
 
 def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
@@ -34,12 +40,16 @@ def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
         return
     if data.startswith((BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)):  # saved again by an editor
         data = decode(data)[0].removeprefix("\ufeff").encode()
-    yield from _part(email.message_from_bytes(data.lstrip(), policy=_POLICY))
+    yield from _part(email.message_from_bytes(data.lstrip(), policy=_Policy()))
 
 
 def _part(part: Message) -> Iterator[Content]:
     name = part.get_filename() or ""
-    headers = (f"{key}: {value}" for key, value in part.items() if not _LAYOUT.fullmatch(key))
+    headers = [f"{key}: {value}" for key, value in part.items() if not _LAYOUT.fullmatch(key)]
+    try:
+        headers, name = list(map(_decoded, headers)), _decoded(name)
+    except HeaderParseError:
+        yield Unread("headers", "An encoded word is damaged, so none is decoded")
     yield paragraph("headers", part.get_unixfrom() or "", *headers, name)
     if not part.is_multipart():
         yield from _body(part, name)
@@ -57,17 +67,15 @@ def _part(part: Message) -> Iterator[Content]:
 
 def _body(part: Message, name: str) -> Iterator[Content]:
     kind, encoding = part.get_content_type(), _transfer_encoding(part)
-    if "Content-Transfer-Encoding" in part:  # the parser does not expect a space after it
-        part.replace_header("Content-Transfer-Encoding", encoding)
     data = cast(bytes, part.get_payload(decode=True))
     is_undecoded = any(isinstance(defect, InvalidBase64LengthDefect) for defect in part.defects)
     place = name or ("HTML body" if kind == "text/html" else "body")
 
     if is_undecoded or encoding not in _TRANSFER_ENCODINGS:
         yield Unread(place, "Its transfer encoding is damaged or unknown")
-    elif kind.startswith("multipart/"):
-        yield paragraph(place, decode(data)[0])
-        yield Unread(place, "It is damaged: the boundary between its parts is missing")
+    elif kind.startswith("multipart/") or (part.defects and b"\nContent-T" in data):
+        yield paragraph(place, decode(data)[0])  # it may hold parts that are still encoded
+        yield Unread(place, "It is damaged: a header or the boundary between its parts is broken")
     elif kind.startswith(("image/", "audio/", "video/")):
         yield Unread(name or kind, "Pictures, sound and video are not read")
     elif kind == "text/html" or (kind.startswith("text/") and not name):
@@ -80,5 +88,13 @@ def _body(part: Message, name: str) -> Iterator[Content]:
         yield Attachment(name or kind, data)
 
 
+def _decoded(value: str) -> str:
+    """A header with its encoded words, such as =?utf-8?q?J=C3=B6rg?=, decoded."""
+    words = decode_header(value)
+    return "".join(
+        word if isinstance(word, str) else decode(word, charset)[0] for word, charset in words
+    )
+
+
 def _transfer_encoding(part: Message) -> str:
-    return str(part.get("Content-Transfer-Encoding") or "7bit").strip().lower()
+    return (part["Content-Transfer-Encoding"] or "7bit").lower()

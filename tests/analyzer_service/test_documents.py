@@ -94,7 +94,11 @@ def test_mails_that_bend_the_standard():
     outer = b"Content-Type: message/rfc822\nContent-Transfer-Encoding: BASE64 \n\n" + inner
     assert places(outer, NAME, name="a.eml") == ["message.eml, body"]
     assert places(b"\xef\xbb\xbf" + base64.decodebytes(inner), NAME, name="a.eml") == ["body"]
-    assert places(f"To: {NAME}\n\nx".encode(), NAME, name="a.eml") == ["headers"]
+    for encoding in ("utf-8", "cp1252"):
+        assert places(f"To: {NAME}\n\nx".encode(encoding), NAME, name="a.eml") == ["headers"]
+    named = b'Content-Type: text/csv; name="=?utf-8?q?J=C3=B6rg?=\n =?utf-8?q?.csv?="\n\nInhalt'
+    assert places(named, "Inhalt", name="a.eml") == ["Jörg.csv, text"]
+    assert places(mail(f"<p>x<!-- <a {NAME}", subtype="html"), NAME) == ["HTML body"]
 
 
 def test_each_message_of_a_mailbox_is_read():
@@ -252,6 +256,8 @@ UNREADABLE = [
     ("a.xlsx", lambda: excel([[86095742719]], with_a_date_format), "formatted as a date"),
     ("a.eml", lambda: b"Content-Transfer-Encoding: base64\n\nSmFuY", "transfer encoding"),
     ("a.eml", lambda: b"Content-Transfer-Encoding: x-rot13\n\nWnan", "transfer encoding"),
+    ("a.eml", lambda: b"To: =?utf-8?b?SmFuY?=\n\nx", "encoded word"),
+    ("a.eml", lambda: b"To: a,\nb\n" + bytes(mail(NAME, cte="base64")), "header"),
     ("a.eml", lambda: b"Content-Type: multipart/mixed; boundary=b\n\nSmFuYQ==", "boundary"),
     ("a.eml", lambda: mail('<img src="data:image/png;base64,AA">', subtype="html"), "Pictures"),
 ]
