@@ -36,6 +36,9 @@ _READINGS: list[tuple[str, _Reading]] = [
     (r"[\u2010-\u2012\u2212]|\u2013(?<=\d.)(?=\d)", lambda _: "-"),
     (r"[\uff01-\uff5e]", lambda full_width: unicodedata.normalize("NFKC", full_width)),
     (r"[^\D0-9]", lambda digit: _ascii_digits(digit)),
+    # A letter in UTF-8 that was read as Latin-1 or Windows-1252, as in MÃ¼ller.
+    (r"[ÃÄÅ][\x80-\xbf]", lambda pair: pair.encode("latin-1").decode()),
+    (r"[ÃÄÅ][€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]", lambda pair: pair.encode("cp1252").decode()),
     # A byte that is no UTF-8 is most often a Latin-1 letter, and must not cut a name in two.
     (r"[\udcc0-\udcff]", lambda byte: chr(ord(byte) - 0xDC00)),
     (r"[\ud800-\udfff]", lambda _: "\ufffd"),
@@ -43,7 +46,7 @@ _READINGS: list[tuple[str, _Reading]] = [
 ]
 # Each reading needs a character outside plain Latin text and its punctuation, or one of % & \.
 # Most text has none, and one class is much quicker than all the readings.
-_SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\u02ff\u2014-\u2027€]")
+_SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\xc2\xc6-\u02ff\u2014-\u2027€]")
 _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
 _READINGS_PER_STEP = 2000

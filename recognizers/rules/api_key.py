@@ -8,11 +8,11 @@ import re
 
 from recognizers.boundaries import START, WORD_START
 from recognizers.clues import at_one_of
-from recognizers.identifiers import is_identifier, is_path
+from recognizers.formats.identifiers import is_identifier, is_path
+from recognizers.formats.vendor_tokens import PREFIXES, SHAPES
 from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, spellings
 from recognizers.rule import PROVEN, USUAL, Form, Rule
 from recognizers.spans import Rank
-from recognizers.vendor_tokens import PREFIXES, SHAPES
 
 _PREFIX = "|".join(map(re.escape, " ".join(PREFIXES.values()).split()))
 _REST = r"[\w-]{0,2000}+"

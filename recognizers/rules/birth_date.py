@@ -3,8 +3,8 @@
 Specimens: DOB 12MAR74, née le 3 février 1991, Jahrgang 1984, am zwölften März 1964 geboren
 """
 
-from recognizers import number_words
 from recognizers.boundaries import END, START, WORD_END, WORD_START
+from recognizers.formats import number_words
 from recognizers.kinds.dates import LABEL_PHRASE
 from recognizers.labels import spellings
 from recognizers.rule import Form

@@ -6,8 +6,8 @@ Specimens: 4111 1111 1111 1111, 5232 XXXX XXXX 4417
 from stdnum import luhn
 
 from recognizers.boundaries import END, START
-from recognizers.cards import is_card_number
 from recognizers.clues import DIGITS
+from recognizers.formats.cards import is_card_number
 from recognizers.rule import BARE, PLAUSIBLE, PROVEN, USUAL, Form, Rule, digits
 from recognizers.spans import Rank
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from recognizers.clues import Index
-from recognizers.domains import has_known_suffix
+from recognizers.formats.domains import has_known_suffix
 from recognizers.rule import PLAUSIBLE, PROVEN, USUAL, Form
 from recognizers.rules.password import is_in_a_connection_string
 from recognizers.spans import Rank, Span

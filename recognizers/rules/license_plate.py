@@ -6,9 +6,9 @@ Specimens: KI-NA 2041, W-48213 T, ZH 482 193, LD68 XKP
 import re
 from collections.abc import Callable
 
-from recognizers import plate_districts
 from recognizers.boundaries import END, START
 from recognizers.clues import DIGITS
+from recognizers.formats import plate_districts
 from recognizers.labels import label_pattern
 from recognizers.rule import PLAUSIBLE, USUAL, Form
 from recognizers.spelling import plain

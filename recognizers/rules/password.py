@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from recognizers.boundaries import BARRIER, WORD_START
 from recognizers.clues import at_one_of
-from recognizers.identifiers import is_path
+from recognizers.formats.identifiers import is_path
 from recognizers.labels import ASSIGNED, FOR_WHAT, IS, LONGEST_LINK, spellings
 from recognizers.lists import DICTIONARY
 from recognizers.rule import PROVEN, USUAL, Form, Rule

@@ -11,10 +11,10 @@ from dataclasses import replace
 
 import phonenumbers
 
-from recognizers import number_words
 from recognizers.blocks import Block
 from recognizers.boundaries import END, START
 from recognizers.clues import DIGITS
+from recognizers.formats import number_words
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, digits
 from recognizers.spans import Span
 from recognizers.word_rule import WordForm, WordRule

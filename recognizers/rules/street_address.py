@@ -8,9 +8,9 @@ Specimens: Lindenstraße 12a, 50674 Köln; Flat 4, 221 Baker Street, London NW1 
 
 import re
 
-from recognizers import number_words
 from recognizers.boundaries import BARRIER, END, START
 from recognizers.clues import DIGITS
+from recognizers.formats import number_words
 from recognizers.lists import DICTIONARY, LARGE_TOWNS, TOWNS
 from recognizers.rule import Form
 from recognizers.spans import LOCATION, Kind

@@ -3,7 +3,7 @@
 Specimen: https://www.example.org/team?id=4
 """
 
-from recognizers.domains import has_known_suffix
+from recognizers.formats.domains import has_known_suffix
 from recognizers.rule import USUAL, Form, Rule
 
 _CHARACTER = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«»]"

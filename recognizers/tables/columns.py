@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from recognizers.cards import is_card_number
+from recognizers.formats.cards import is_card_number
 from recognizers.german_ids import GERMAN_IDS, labelled_by
 from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.tables import names

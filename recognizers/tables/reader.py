@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from recognizers.boundaries import BARRIER
-from recognizers.cards import is_card_number
+from recognizers.formats.cards import is_card_number
 from recognizers.german_ids.tax_id import TAX_ID
 from recognizers.spans import NAME_TYPES
 from recognizers.tables.cells import Cell, is_plain_number

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 import pytest
 
+from recognizers.formats.vendor_tokens import PREFIXES, SHAPES
 from recognizers.rules.api_key import ApiKey
-from recognizers.vendor_tokens import PREFIXES, SHAPES
 from tests.helpers import unmarked
 from tests.recognizers.regex_samples import sample
 

@@ -1,4 +1,4 @@
-"""A value that runs over the end of a line is found, and is one span."""
+"""A value is found as one span, also if it was wrapped or decoded wrongly."""
 
 import pytest
 from hypothesis import given
@@ -28,3 +28,13 @@ def test_a_folded_line_of_a_vcard(api, place, line_end):
 def test_a_hyphen_before_another_word_or_a_key_joins_nothing(api, rest):
     example = f"Sehr geehrte Frau «Quandtberger»-\n{rest}"
     assert api.marked(unmarked(example)) == example
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1252"])
+@pytest.mark.parametrize("name", ["Jörn Weißmüller", "Çağla Yıldız", "Łucja Żółtowska"])
+def test_utf8_that_was_read_in_another_encoding(api, name, encoding):
+    before, name, after = (
+        "".join(bytes([byte]).decode(encoding, "ignore") or chr(byte) for byte in part.encode())
+        for part in ("Schöne Grüße an Frau ", name, ", die für uns prüft.")
+    )
+    assert api.found(before + name + after) == [("PERSON", name)]
