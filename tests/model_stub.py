@@ -62,7 +62,8 @@ class ModelStub:
 
     def _reply(self, path):
         body = request.get_json(silent=True)
-        self.requests.append(body)
+        if request.method == "POST":  # LiteLLM asks for the list of models when it likes
+            self.requests.append(body)
         self.headers.append(dict(request.headers) | {"URL": request.full_path})
         path = path.removeprefix("v1/")
         if self.fault:
