@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from operator import attrgetter
 from typing import ClassVar
 
@@ -25,7 +24,7 @@ def digits(value: str) -> str:
     return "".join(filter(str.isdigit, value))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Form:
     """One way to write a value. If the regex has a group `value`, only that is reported."""
 
@@ -37,22 +36,12 @@ class Form:
     clue: str = ""  # a quicker regex that matches wherever this one does
     kind: str = ""  # if all its values are of one
 
-    @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.regex)
-
-    @cached_property
-    def _compiled_clue(self) -> re.Pattern[str]:
-        return re.compile(self.clue)
-
-    @cached_property
-    def _group(self) -> str | int:
-        return "value" if "value" in self.compiled.groupindex else 0
-
-    @cached_property
-    def reason(self) -> Reason:
+    def __post_init__(self) -> None:
+        # Not on first use, or a request in each worker would wait up to 20 ms for it.
+        self.compiled, self._compiled_clue = re.compile(self.regex), re.compile(self.clue)
+        self._group: str | int = "value" if "value" in self.compiled.groupindex else 0
         reason = Reason.of_pattern(self.name, self.regex, self.score, self.compiled.flags)
-        return reason._replace(validated=True) if self.check else reason
+        self.reason = reason._replace(validated=True) if self.check else reason
 
     def spans(self, text: str, position: int, limit: int) -> Iterator[tuple[int, int]]:
         if self.clue and not self._compiled_clue.search(text, position, limit):

@@ -21,7 +21,7 @@ def after_label(label: str, value: str, filler: str = "") -> str:
     return f"{label}{_LINK}{filler}(?P<value>{value})"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class WordForm(Form):
     """A form that is tried only where one of its stems stands, and its clue matches."""
 

@@ -53,7 +53,7 @@ class Registry:
         return [r for r in self.built_in_rules if not types.isdisjoint(r.supported_entities)]
 
     def warm_up(self) -> None:
-        """Regexes, suffix lists and phone plans load on first use. Workers should share them."""
+        """Word lists, suffix lists and phone plans load on first use. Workers should share them."""
         for recognizer in (*self.built_in_rules, self.bundled_ner):
             if not self.default_types.isdisjoint(recognizer.supported_entities):
                 list(recognizer.read(Document(_SAMPLE)))
