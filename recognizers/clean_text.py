@@ -10,7 +10,7 @@ import json
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
@@ -82,6 +82,9 @@ _ONE_WORD = re.compile(
     re.IGNORECASE,
 )
 
+_PERCENT_ESCAPE = re.compile("%[2-7][0-9A-F]")
+_ENCODED_PHRASE = re.compile(r"""(?<![^\s"'])(?=(?:\S{1,99}?%20){2})[\w.,%-]++(?![^\s"'])""")
+
 _CARD_OR_EVENT = re.compile(r"BEGIN:V[A-Z]++(?s:.*?)(?:END:V(?:CARD|CALENDAR)|\n\r?\n|\Z)")
 _HYPHENATION = (
     r"-(?<=[^\W\d_][a-zäöüß]-)\r?\n"
@@ -132,6 +135,12 @@ _NOTATIONS = [
         re.compile(r"\+(?<=[\w.,].)(?=[\w%])|(?i:%0D%0A|%(?!26)(?:0[9AD]|[2-7][0-9A-F]))"),
         lambda escape: _character(unquote_plus(escape)),
     ),
+    _Notation(  # words with percent-encoding between them, outside any link
+        re.compile("%20"),
+        lambda text: map(re.Match.span, _ENCODED_PHRASE.finditer(text)),
+        _PERCENT_ESCAPE,
+        unquote,
+    ),
     _Notation(  # folded lines in vCard and iCalendar (RFC 6350, RFC 5545)
         re.compile("BEGIN:V"),
         lambda text: map(re.Match.span, _CARD_OR_EVENT.finditer(text)),
@@ -147,7 +156,7 @@ _NOTATIONS = [
 ]
 
 
-def _readings(text: str) -> Iterator[tuple[int, int, str]]:
+def _readings(text: str, notations: Iterable[_Notation]) -> Iterator[tuple[int, int, str]]:
     """Each place that is to be read otherwise: in order, and at one start the longer first."""
 
     def everywhere() -> Iterator[tuple[int, int, str]]:
@@ -155,7 +164,7 @@ def _readings(text: str) -> Iterator[tuple[int, int, str]]:
             assert match.lastindex is not None
             yield *match.span(), _READINGS[match.lastindex - 1][1](match[0])
 
-    here_and_there = (notation.readings(text) for notation in _NOTATIONS)
+    here_and_there = (notation.readings(text) for notation in notations)
     return heapq.merge(everywhere(), *here_and_there, key=lambda found: (found[0], -found[1]))
 
 
@@ -171,6 +180,8 @@ class _Edit(NamedTuple):
 
 
 class CleanText:
+    NOTATIONS: Sequence[_Notation] = _NOTATIONS
+
     def __init__(self, original: str, checkpoint: Callable[[], object] = carry_on) -> None:
         """`checkpoint` is called now and then in a long text, and may raise to stop the work."""
         self.original = original
@@ -209,7 +220,7 @@ class CleanText:
 
     def _read(self, checkpoint: Callable[[], object]) -> str:
         pieces, position, shift = [], 0, 0
-        for number, (start, end, reading) in enumerate(_readings(self.original), 1):
+        for number, (start, end, reading) in enumerate(_readings(self.original, self.NOTATIONS), 1):
             if not number % _READINGS_PER_STEP:
                 checkpoint()
             if start < position:
@@ -220,6 +231,15 @@ class CleanText:
             pieces += [self.original[position:start], reading]
             position = end
         return "".join([*pieces, self.original[position:]]) if pieces else self.original
+
+
+class DecodedText(CleanText):
+    """All percent-encoding is read too. That cuts links in two, but shows the values in them."""
+
+    NOTATIONS = (
+        *_NOTATIONS,
+        _Notation(re.compile("%"), lambda text: [(0, len(text))], _PERCENT_ESCAPE, unquote),
+    )
 
 
 def clean(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from recognizers import lists
 from recognizers.clean_text import clean
@@ -13,6 +14,7 @@ from recognizers.terms import Terms
 from recognizers.whole_words import WholeWords
 
 SHORTEST = 2
+_SHORTEST_IN_CODE, _LONGEST_WORD = 4, 64
 _MOST_WORDS = 6  # of a name
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}(?:['’][^\W\d_]{2,})?")
 _NAME_END = re.compile(r"[sS]?(?![^\W\d_])")
@@ -57,12 +59,13 @@ class Copies:
         exact = (
             (*place, self._originals[text[slice(*place)]]) for place in self._exact.spans(text)
         )
-        names = self._names.find(_without(text, found))
+        names = (
+            (*word, span)
+            for start, end, span in self._names.find(_without(text, found))
+            if (word := _whole_word(text, start, end))
+        )
         seen = set()
-        for start, end, span in (
-            *exact,
-            *(name for name in names if _stands_alone(text, *name[:2])),
-        ):
+        for start, end, span in (*exact, *names):
             if (start, end) not in seen:
                 seen.add((start, end))
                 if _is_meant(Surroundings(text, start, end), span):
@@ -80,14 +83,21 @@ def _forms(name: str) -> Iterator[str]:
         forms += [f"{first[0]}{last}".lower(), plain(f"{first[0]}{last}")[:8]]
     if last.endswith("s") and last not in lists.NAMES and last[:-1] in lists.NAMES:
         forms.append(last[:-1])  # it was found in the genitive
+    forms += [f"{last}sche", f"{last}schen", f"{last}scher"]  # "die Rothsche Akte"
     yield from forms
     if not name.isascii():
         yield from map(without_accents, forms)
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    """Max is not in `getMaxValue`."""
-    return not text[start - 1 : start].isalpha() and bool(_NAME_END.match(text, end))
+def _whole_word(text: str, start: int, end: int) -> tuple[int, int] | None:
+    """Max is not in `getMaxValue`. But a name that is no word gives `userRoth` away as a whole."""
+    if not text[start - 1 : start].isalpha() and _NAME_END.match(text, end):
+        return start, end
+    if end - start < _SHORTEST_IN_CODE or text[start:end] in lists.DICTIONARY:
+        return None
+    before, after = text[max(0, start - _LONGEST_WORD) : start], text[end : end + _LONGEST_WORD]
+    left, right = (len([*takewhile(str.isalpha, side)]) for side in (before[::-1], after))
+    return start - left, end + right
 
 
 def _without(text: str, spans: Sequence[Span]) -> str:

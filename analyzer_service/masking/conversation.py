@@ -45,7 +45,7 @@ def turns_of(places: Sequence[Place]) -> list[list[int]]:
     operators, turns, settings = list[int](), [list[int]()], list[int]()
     last: Message | None = None
     for number, place in enumerate(places):
-        if place.role == "system" and not _is_in_conversation(place):
+        if place.role == "system" and not (place.message and _is_in_conversation(place)):
             operators.append(number)
         elif place.message is None:
             settings.append(number)

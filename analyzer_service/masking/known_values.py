@@ -16,7 +16,7 @@ from analyzer_service.masking.history import Decided, Learnt, ToMask
 from analyzer_service.masking.own_tokens import BY_HAND, Tokens
 from analyzer_service.masking.vault import Vault
 from recognizers.blocks import MARGIN
-from recognizers.clean_text import CleanText
+from recognizers.clean_text import DecodedText
 from recognizers.spans import PERSON, Rank, Source, Span
 from recognizers.user_regex import RegexBudget
 
@@ -105,7 +105,7 @@ class KnownValues:
             allowed = self._allow_list.filter(text, copies, self._regex_budget)
             return [*allowed, *self._by_hand.find(text)]
 
-        text = CleanText(_without_withheld_end(analysis))
+        text = DecodedText(_without_withheld_end(analysis))
         spans = find(text.original, analysis.spans)  # cleaning can join a value to its neighbour
         return spans if text.text == text.original else spans + text.original_spans(find(text.text))
 

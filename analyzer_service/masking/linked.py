@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator
 from enum import StrEnum
 
 from recognizers import lists
+from recognizers.clean_text import CleanText
 from recognizers.kinds.surroundings import PARTICLES, Surroundings
 from recognizers.spelling import plain, word_set
 
@@ -35,8 +36,14 @@ def parts_of_name(
     place: Surroundings, known: Container[str]
 ) -> Iterator[tuple[int, int, NamePart]]:
     """Where each part stands in the name. Between them are only signs, titles and endings."""
-    name = place.value
-    titles = _titles_before(place)
+    name = CleanText(place.value)  # the signs in `M&uuml;ller` part nothing
+    for start, end, part in _of_all_people(name.text, _titles_before(place), known):
+        yield *name.original_span(start, end), part
+
+
+def _of_all_people(
+    name: str, titles: list[str], known: Container[str]
+) -> Iterator[tuple[int, int, NamePart]]:
     words: list[re.Match[str]] = []
     for word in _WORD.finditer(name):
         is_last, spelling = word.end() == len(name), plain(word[0])

@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from collections import Counter
 from typing import NamedTuple
 from urllib.parse import quote
@@ -15,6 +16,7 @@ from analyzer_service.masking.tokens import is_numbered, type_of
 from analyzer_service.masking.vault import Entry, Vault
 
 _TOOL = "tool:"
+_VALID_IN_JSON = re.compile(r'(?:[^"\\\x00-\x1f]|\\["\\/nrt]|\\u[0-9a-fA-F]{4})*')
 
 
 def tool_origin(tool: str) -> str:
@@ -102,7 +104,9 @@ def _escaped_like(token: str, value: str, place: Place) -> str:
         value = quote(value, safe="", errors="surrogatepass")
     # `\\u003c` is JSON inside JSON.
     levels = len(token) - len(token.lstrip("\\")) if "\\u00" in token else 0
-    for _ in range(max(levels, place.is_escaped)):
+    # A value from a JSON file that was read as plain text has that file's escapes already.
+    has_inner_escapes = place.escapes > 1 and bool(_VALID_IN_JSON.fullmatch(value))
+    for _ in range(max(levels, place.escapes - has_inner_escapes)):
         value = json.dumps(value, ensure_ascii=False)[1:-1]
     return value
 

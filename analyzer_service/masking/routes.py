@@ -75,7 +75,7 @@ def restore() -> Response:
     body, engine, telemetry = json_body(), current_engine(), current_telemetry()
     options = RestoreOptions.read(body, telemetry.warnings)
     telemetry.correlation_id = options.correlation_id
-    place = Place(("text",), "assistant", options.tool, is_escaped=options.tool is not None)
+    place = Place(("text",), "assistant", options.tool, escapes=int(options.tool is not None))
     if "carry" in body and "response" not in body:  # the last call may bring no text
         body["text"] = body.get("text") or ""
     content = Content.read(body, "response", place, engine.settings.max_batch)

@@ -20,31 +20,43 @@ Key = tuple[Any, ...]
 
 _READER = Place((), "assistant")
 _JSON = re.compile(r'\s*[\[{][\s\[{]*"')
+_JSON_IN_A_STRING = re.compile(r'"(?:\s|\\[nrt])*[\[{](?:[\s\[{]|\\[nrt])*\\"')
+_BEFORE_A_QUOTE = re.compile(r'(?<!\\)(?=")')
 _HEAD = 200  # characters that tell whether a text is JSON
 
 
 def _for_tool(name: str, is_json: bool = True) -> Place:
-    return Place((), "assistant", name, is_escaped=is_json)
-
-
-def _escaped_if_json(place: Place, text: str) -> Place:
-    """A structured answer is JSON too, and a quote in a value must not break it."""
-    return place._replace(is_escaped=True) if _JSON.match(text, 0, _HEAD) else place
+    return Place((), "assistant", name, escapes=int(is_json))
 
 
 class _Text:
-    """One text of an answer, and a way to make one more delta of it."""
+    """One text of an answer. If it is JSON, a quote or a line break in a value must not break it.
 
-    def __init__(self, pieces: Pieces, as_event: Callable[[str], Event]) -> None:
-        self.pieces = pieces
-        self.as_event = as_event
-        self._head = ""
+    That goes for a structured answer, for arguments, and for a JSON file in one of their strings.
+    """
+
+    def __init__(self, restorer: Restorer, place: Place) -> None:
+        self._pieces = Pieces(restorer, place)
+        self._head = ""  # of the whole text
+        self._string_head = ""  # of what follows the last quote
+        self._is_after_a_backslash = False
 
     def push(self, piece: str) -> str:
-        if len(self._head) < _HEAD:
-            self._head += piece[:_HEAD]
-            self.pieces.place = _escaped_if_json(self.pieces.place, self._head)
-        return self.pieces.push(piece)
+        self._head = (self._head + piece)[:_HEAD]
+        if not (self._pieces.place.escapes or _JSON.match(self._head)):
+            return self._pieces.push(piece)
+        return "".join(map(self._push_json, filter(None, _BEFORE_A_QUOTE.split(piece))))
+
+    def finish(self) -> str:
+        return self._pieces.finish()
+
+    def _push_json(self, part: str) -> str:
+        is_new = part[0] == '"' and not self._is_after_a_backslash
+        self._string_head = (part if is_new else self._string_head + part)[:_HEAD]
+        self._is_after_a_backslash = part[-1] == "\\"
+        escapes = 2 if _JSON_IN_A_STRING.match(self._string_head) else 1
+        self._pieces.place = self._pieces.place._replace(escapes=escapes)
+        return self._pieces.push(part)
 
 
 class Stream(ABC):
@@ -52,7 +64,8 @@ class Stream(ABC):
 
     def __init__(self, restorer: Restorer) -> None:
         self._restorer = restorer
-        self._texts: dict[Key, _Text] = {}
+        # Each with a way to make one more delta of it.
+        self._texts: dict[Key, tuple[_Text, Callable[[str], Event]]] = {}
         self.is_complete = False
 
     @abstractmethod
@@ -62,14 +75,14 @@ class Stream(ABC):
     def finish(self, *key: Any) -> Iterator[Event]:
         """End the texts whose key starts like this."""
         for own in [own for own in self._texts if own[: len(key)] == key]:
-            text = self._texts.pop(own)
-            if rest := text.pieces.finish():
-                yield text.as_event(rest)
+            text, as_event = self._texts.pop(own)
+            if rest := text.finish():
+                yield as_event(rest)
 
     def _push(self, key: Key, piece: str, place: Place, as_event: Callable[[str], Event]) -> str:
         if key not in self._texts:
-            self._texts[key] = _Text(Pieces(self._restorer, place), as_event)
-        return self._texts[key].push(piece)
+            self._texts[key] = _Text(self._restorer, place), as_event
+        return self._texts[key][0].push(piece)
 
     def _whole(self, event: Event) -> Event:
         """Its texts come out just as they would from deltas."""
@@ -77,7 +90,10 @@ class Stream(ABC):
         return restored
 
     def _text(self, field: Field) -> str:
-        return self._restorer.restored(Field(field.text, _escaped_if_json(field.place, field.text)))
+        if not field.place.escapes and not _JSON.match(field.text, 0, _HEAD):
+            return self._restorer.restored(field)
+        text = _Text(self._restorer, field.place)
+        return text.push(field.text) + text.finish()
 
 
 def _nested(path: Key, value: Any) -> Any:
@@ -114,7 +130,7 @@ class ChatStream(Stream):
                 as_event = self._as_chunk(event, index, as_choice)
                 owner[key[-1]] = self._push(key, owner[key[-1]], place, as_event)
                 if is_last:
-                    owner[key[-1]] += self._texts.pop(key).pieces.finish()
+                    owner[key[-1]] += self._texts.pop(key)[0].finish()
             delta = choice.get("delta") or {}
             for name in ("annotations", "content"):
                 if isinstance(delta.get(name), list):
@@ -233,7 +249,8 @@ class ResponsesStream(Stream):
                 self._items[item] = event["item"]
             elif kind in self._ENDS:
                 self.is_complete = True
-                yield from self.finish()
+                if kind != "response.failed":  # then what was held back may be half a token
+                    yield from self.finish()
             elif stage == "done":
                 yield from self.finish(*key[: 1 if "item" in event else 2])
             yield self._with_reasoning_of(event, self._whole(event))

@@ -18,6 +18,7 @@ from tests.helpers import MARKED, unmarked
         ("PERSON", "May", "It is due in May. Ask «May»."),
         ("PERSON", "Ilse Dörrenberg", "«Dörrenberg»s Akte, «ILSE», «doerrenberg», «idoerrenberg»"),
         ("PERSON", "Ilse Dörrenberg", "«Dorrenberg»_«Ilse»_CV.pdf, «ilse».«doerrenberg»"),
+        ("PERSON", "Ilse Dörrenberg", "«IlseDörrenbergTest», die «Dörrenbergsche» Akte"),
         ("PERSON", "Anna Lang", "Die Annahme dauert lang, sagt die «Anna»."),
         ("PASSWORD", "test", "Run npm test, then log in with password=«test»"),
         ("PASSWORD", "postgres", "Install postgres, then use db://app:«postgres»@host"),

@@ -132,6 +132,53 @@ def test_a_structured_answer_stays_json(server, stub, is_streamed):
     assert json.loads(answer) == {"password": "kR7#wu\\t2x9!"}
 
 
+PEM = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3
+ACCOUNT = json.dumps(
+    {"key": f"{PEM}-----END PRIVATE KEY-----", "password": 'k7"Wu\\2x9!'}, indent=1
+)
+
+
+@pytest.mark.parametrize(("is_streamed", "title"), [(False, ""), (True, ""), (True, "File a:\n")])
+@pytest.mark.parametrize("api_name", ["chat", "responses", "messages"])
+def test_a_json_file_is_written_back_whole(server, stub, api_name, is_streamed, title):
+    agent = Agent(f"{server.url}/proxy/llm", is_streamed)
+    agent.files["a"], history = title + ACCOUNT, [{"role": "user", "content": "Copy a to b."}]
+    stub.answer = lambda _: {"tool_calls": [call("read", path="a")]}
+    getattr(agent, api_name)(history)
+    text = '{\n "key": "<PRIVATE_KEY_1>",\n "password": "<PASSWORD_1>"\n}'
+    stub.answer = lambda _: {"tool_calls": [call("write", path="b", text=text)]}
+    getattr(agent, api_name)(history)
+    assert agent.files["b"] == ACCOUNT
+
+
+def test_a_restored_answer_is_masked_again_however_it_was_written(server, stub):
+    agent = Agent(f"{server.url}/proxy/llm", False)
+    history = [{"role": "user", "content": "Frau Ilse Quandtberg, Am Hang 31, 79280 Au"}]
+    stub.answer = lambda _: {
+        "content": "https://example.org/?q=bei%20%3CLOCATION_1%3E, class <FEMALE_NAME_1>"
+        "<LAST_NAME_1>Test, user<LAST_NAME_1>, die <LAST_NAME_1>sche Akte"
+    }
+    assert "bei%20Am%20Hang%2031%2C%2079280" in agent.chat(history)
+    agent.chat(history)
+    assert [part for part in ("Ilse", "Quandt", "Hang", "79280") if part in stub.seen] == []
+
+
+def test_the_format_of_an_answer_keeps_its_tokens(server, stub):
+    schema = {"type": "string", "enum": [MAIL]}
+    text = {"format": {"type": "json_schema", "name": "to", "schema": schema}}
+    history = [{"role": "user", "content": "Hallo"}, {"role": "assistant", "content": "Ja?"}]
+    for turns in (history[:1], [*history, {"role": "user", "content": "An ole@example.de"}]):
+        post(server, "responses", input=turns, text=text)
+    assert stub.requests[0]["text"] == stub.requests[1]["text"] != text
+
+
+def test_a_failed_response_ends_without_half_a_token(server, stub):
+    failed = {"type": "response.failed", "response": {"status": "failed", "output": []}}
+    delta = {"type": "response.output_text.delta", "output_index": 0, "delta": "An <EMAIL_"}
+    stub.send = lambda _: [f"data: {json.dumps(event)}\n\n" for event in (delta, failed)]
+    assert "".join(text_of(server, "responses")) == "An "
+
+
 def test_only_known_headers_go_out_and_the_providers_come_back(server, stub):
     headers = {"Retry-After": "7", "x-ratelimit-remaining-tokens": "0", "Set-Cookie": "a=b"}
     stub.fault = lambda: ({"error": {"message": "Slow down"}}, 429, headers)
@@ -222,7 +269,7 @@ def test_a_remembered_history_is_masked_as_a_new_one(api, api_with, history, pro
         expected, _ = masked(uncached, count)
         assert masked(engine, count)[0] == expected
         assert masked(engine, count) == (expected, 0)
-    assert b"Vogt" not in pickle.dumps(dict(engine.cache._entries))
+    assert b"Ilse" not in pickle.dumps(dict(engine.cache._entries))
 
 
 def test_nothing_is_sent_if_text_is_unread(api_with, broken_model, model):

@@ -49,7 +49,7 @@ class Place(NamedTuple):
     is_key: bool = False
     is_name: bool = False  # it may hold only letters, digits, `_` and `-`
     is_verbatim: bool = False  # a grammar or a filter, which a token would break
-    is_escaped: bool = False  # it is meant to be JSON, but does not parse
+    escapes: int = 0  # for JSON that is not parsed: how often a value in it has to be escaped
     is_unknown: bool = False  # no protocol says what it is for
 
     @property

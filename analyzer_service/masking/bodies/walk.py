@@ -180,7 +180,7 @@ class Walk:
             return self._data(value, _as_record(place))
         if _is_json(value):
             return self._json(value, place)
-        return self.visit(Field(value, place._replace(is_escaped=True)))
+        return self.visit(Field(value, place._replace(escapes=1)))
 
     def _captions(self, node: Any, place: Place) -> Any:
         """Of a file, only what describes it is read."""

@@ -32,6 +32,7 @@ def spelt_out(short):
         ("Meine Frau Sabine ist krank.", "Meine Frau <F1> ist krank."),
         ("Ruf Andrea Kolb und Andreas Kolb an.", "Ruf <N1> <L1> und <M1> <L1> an."),
         ("Ruf Peter Kolb und Herrn Peters an.", "Ruf <M1> <L1> und Herrn <L2> an."),
+        ("Ruf Herrn J&uuml;rgen Br&#252;ggemann an.", "Ruf Herrn <M1> <L1> an."),
         ("Name: Vogt, Ilse", "Name: <L1>, <F1>"),
         ("My tenant Mary O'Brien's rent is late.", "My tenant <F1> <L1>'s rent is late."),
         ("Ilse Vogt, ilse@example.de", "<F1> <L1>, <EMAIL_ADDRESS_1>"),
