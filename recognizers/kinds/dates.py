@@ -17,6 +17,7 @@ LABEL_PHRASE = r"(?i:d\.o\.b|née? (?:le|en)|nat[oa] il|nacid[oa] el)"
 _AGE = r"[1-9]\d?"
 _PHRASE_BEFORE = re.compile(
     rf"\b(?:{LABEL_PHRASE}|(?<=[(,] )[bd]|(?<=\()[bd]"  # "(d. 2019)"
+    r"|(?i:zur|auf die) Welt kam \w+(?: \w+)? am"
     rf"|turn(?:s|ed|ing)? {_AGE}(?: years old)? on(?: the)?)\W{{1,4}}$"
 )
 _SECOND_OF_TWO = re.compile(

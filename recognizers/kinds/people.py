@@ -105,6 +105,7 @@ _SPEAKING = word_set("""
     sagt sagte meint meinte schreibt schrieb fragt fragte möchte will hat kommt
     said says wrote asked asks thinks thought told wants mentioned suggested
 """)
+_TO_A_MODEL = ("You are", "Du bist")  # as a system prompt begins
 _LIST_SO_FAR = re.compile(
     r"(?:(?:[A-ZÄÖÜ][\w.-]{0,24} ){0,3}[A-ZÄÖÜ][\w-]{1,24}(?:,| und| and) ){1,4}$"
 )
@@ -112,7 +113,7 @@ _VERSION = re.compile(r" v?\d+\.\d")
 
 
 def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
-    """A public figure's surname means that figure throughout the text."""
+    """A public figure's surname means that figure throughout the text, and so for a product."""
     places = [Surroundings(text, span.start, span.end) for span in spans]
     kinds = [_kind(place) for place in places]
     figures: dict[str, Kind] = {
@@ -128,6 +129,7 @@ def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
         for word in _spellings(place)
         if word not in COMMON_GIVEN_NAMES and word not in COMMON_SURNAMES
     }
+    products = {p.value for p, kind in zip(places, kinds, strict=True) if kind is Kind.PRODUCT}
     seen = set(kinds)
     for place, kind in zip(places, kinds, strict=True):
         spellings = _spellings(place) if kind is Kind.PRIVATE_PERSON else []
@@ -142,6 +144,8 @@ def kinds_of_people(text: str, spans: Sequence[Span]) -> Iterator[Kind]:
             )
             if surname := next((name for name in spellings if name in figures), None):
                 kind = figures[surname]
+            elif place.value in products and place.following not in _SPEAKING:
+                kind = Kind.LIKELY_PRODUCT
             elif (
                 (is_famous and (Kind.PUBLIC_FIGURE in seen or (_asks(place) and not is_shared)))
                 or (Kind.EPONYM in seen and _is_in(lists.EPONYMS, spellings))
@@ -194,6 +198,8 @@ def _kind(place: Surroundings) -> Kind:
         return Kind.PRIVATE_PERSON
     if names_a_thing(place):
         return Kind.EPONYM
+    if _is_in_a_resource_name(place):
+        return Kind.ORDINARY_WORD
     if place.introduces_a_person:
         return Kind.KNOWN_TO_THE_WRITER
     is_a_common_name = any(n in COMMON_GIVEN_NAMES or n in COMMON_SURNAMES for n in spellings)
@@ -309,6 +315,16 @@ def _is_a_speciality(words: list[str]) -> bool:
     return is_of_a_town and is_a_thing and not (is_a_street or is_a_name)
 
 
+def _is_in_a_resource_name(place: Surroundings) -> bool:
+    """As "billing" is in `Name: billing-worker-0`."""
+    words = place.value, place.following
+    is_joined = place.value.islower() and place.right.startswith("-")
+    return is_joined and all(
+        word in DICTIONARY and word not in COMMON_GIVEN_NAMES and word not in COMMON_SURNAMES
+        for word in words
+    )
+
+
 def _is_ordinary(place: Surroundings, name: str, is_a_common_name: bool) -> bool:
     words = name.split()
     if name in PARTICLES and place.value.islower():
@@ -329,6 +345,8 @@ def as_product(place: Surroundings) -> Kind | None:
         is_edition = words and words[0] not in NAMES and all(word in PRODUCTS for word in words)
         return Kind.PRODUCT if is_edition else None
     if name not in NAMES or place.following in _TECHNICAL_THINGS or _VERSION.match(place.right):
+        return Kind.PRODUCT
+    if any(f"{words} {place.value}" in place.left + place.value for words in _TO_A_MODEL):
         return Kind.PRODUCT
     if place.following in _SPEAKING or place.previous in _ORDERS or place.has_any(_PRIVATE_MATTERS):
         return None

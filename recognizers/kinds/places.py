@@ -32,6 +32,7 @@ _LIVING = word_set("""
     umgezogen gezogen ziehe ziehen Umzug geboren aufgewachsen stamme
     live living lived reside based home hometown house flat apartment moved moving born grew
 """)
+_TRAVELLING = re.compile(r"\bhome (?:from|via)\b")
 _RESIDENCE = word_set("wohnhaft Wohnort Wohnsitz Geburtsort Anschrift Adresse address residence")
 _PREPOSITIONS = word_set("in nach aus near at")
 _COMING_FROM = (["aus", "komme"], ["aus", "bin"], ["aus", "kommen"], ["from", "am"], ["from", "m"])
@@ -52,8 +53,9 @@ def kind_of_place(place: Surroundings) -> Kind:
     )
     if (is_numbered and _STREET.search(value)) or _POSTCODE_BEFORE.search(place.left[-9:]):
         return Kind.ADDRESS
+    living = _LIVING - {"home"} if _TRAVELLING.search(place.left + place.right) else _LIVING
     if (
-        (place.has_any(_THE_WRITER) and place.has_any(_LIVING, reach=7))
+        (place.has_any(_THE_WRITER) and place.has_any(living, reach=7))
         or not _RESIDENCE.isdisjoint(place.before[:3])
         or place.before[:2] in _COMING_FROM
     ):

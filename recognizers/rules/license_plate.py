@@ -70,7 +70,7 @@ class LicensePlate(LabelledRule):
     REACH = 24
     LABEL = label_pattern(
         "Kennz(eichen)?|(Nummern|Kontroll)schild",
-        "(?<!tem)plate|(car|vehicle) reg(istration)?|VR[MN]|tag #",
+        "(?<!tem)plate|(car|vehicle) reg(istration)?|rego|VR[MN]|tag #",
         "immatricul(ation|ée?)|targa",
     )
     VALUE = Form("in a field", _ANY_PLATE, USUAL, _is_a_plate, may_overshoot=True)
@@ -83,7 +83,7 @@ class LicensePlate(LabelledRule):
             may_overshoot=True,
             stems=(
                 *("kennz", "nummernschild", "kontrollschild", "plate", "car", "vehicle", "vr"),
-                *("immatricul", "targa", "tag"),
+                *("immatricul", "targa", "tag", "rego"),
             ),
         ),
     )

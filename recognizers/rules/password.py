@@ -31,7 +31,11 @@ _QUOTED = (
     r"""(?(1)\1|[“”‘])(?![\w#$%@])"""
 )
 # Punctuation at the end belongs to the sentence, but an exclamation mark to the password.
-_CHARACTER = r"""[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)"""
+_CHARACTER = (
+    r"""[^\s"'`,;.<>&]|[,.&](?=[^\s"'])(?!\w+=)|[;<](?=\d)"""
+    r"""|(?<=\w)(?<!\b[bfru])["'>](?=[^\W_])"""  # it closes nothing, and is no f-string
+    r"|(?<=\w)<(?=\w[^\s>]{0,64}+(?!\S))(?!\w+ [\w:-]+=)"  # it opens no tag
+)
 _BARE = rf"(?P<value>(?>(?:{_CHARACTER}){{3,{_LONGEST}}}))"
 _IN_GROUPS = r"(?P<value>[a-z]{4}(?: [a-z]{4}){3})\b"  # an app password
 _WITH_A_DIGIT = rf"""["'`]?(?=\S{{0,20}}\d)(?=\S{{6}}){_BARE}"""

@@ -43,9 +43,11 @@ _ROLE = spellings(NUMBERED_ROLES)
 _OWN_ID = (
     r"""(?:["']: ?\{\s{0,16}["']| )(?:id|nr|no|number|nummer)["']?[:=] ?["']?| #?"""  # or nested
 )
-_GROUP = r"[A-Za-z]{0,4}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
+_GROUP = r"[A-Za-z]{0,5}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
 # After a space, only what looks like more of the number: not a year, and not a word.
-_NEXT_GROUP = rf"[./-](?:{_GROUP})| (?!(?:19|20)\d\d\b|\d\d?\.\d)(?:\d{{1,10}}+|[A-Z](?![\w']))"
+_NEXT_GROUP = (
+    rf"(?:[./-]|//)(?:{_GROUP})| (?!(?:19|20)\d\d\b|\d\d?\.\d)(?:\d{{1,10}}+|[A-Z](?![\w']))"
+)
 _VALUE = (
     rf"(?P<value>(?:[A-Za-z]{{1,4}}[/-](?=\d)|)(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}){NUMBER_END}"
 )
@@ -89,9 +91,18 @@ class PersonalId(WordRule):
             clue=r"\d{5}",
         ),
         Form(
-            "file reference",  # without spaces: a court's, which has them, is often a citation
-            rf"Aktenzeichen{_LINK}(?P<value>(?=[\w/-]{{0,12}}\d\d\d)[A-Za-z\d][\w/-]{{5,40}}+(?:\.\d+)*)",
+            "file reference",
+            rf"Aktenzeichen{_LINK}(?P<value>(?=[\w./-]{{0,12}}\d\d\d)"
+            r"[A-Za-z\d](?:[\w/-]|\.(?=\d)){5,40})",
             USUAL,
+        ),
+        Form(
+            "court file",
+            rf"\b(?:Az|Aktenzeichen){_LINK}"
+            rf"(?P<value>\d{{1,3}} [A-Z][A-Za-z]{{0,3}} \d{{1,5}}/\d\d){END}",
+            USUAL,
+            clue=r"\d/\d\d",
+            kind=Kind.LIKELY_PERSONAL_NUMBER,  # in a text about nobody, it is a citation
         ),
         Form(
             "vehicle identification number",  # ISO 3779 leaves out I, O and Q

@@ -48,6 +48,8 @@ _EXTENSION = (
     rf"(?P<value>[-–]?(?!(?:19|20)\d\d)\d{{2,5}}){_END}(?![ /-]\d| (?:days|Tage))"
 )
 
+_LOCAL = rf"\b(?i:Tel(?:efon)?)\.?:? (?P<value>[1-9]\d? ?\d\d ?\d\d){_END}(?![ /-]{{1,3}}\d)"
+
 _SPOKEN_DIGIT = rf"(?:{number_words.DIGIT})\b"
 _SPOKEN_GROUP = (
     rf"(?:(?:double|triple|doppel)[ -]?)?(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
@@ -164,6 +166,7 @@ class PhoneNumber(WordRule):
             USUAL,
             stems=("durchwahl", "nebenstelle", "klappe", "apparat", "dw", "ext"),
         ),
+        WordForm("without an area code", _LOCAL, USUAL, stems=("tel",)),
         WordForm(
             "dictated",
             _SPOKEN,

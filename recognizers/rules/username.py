@@ -23,7 +23,8 @@ _SERVICE_ACCOUNTS = word_set("""
 _SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|service|sa|ci|ro|rw)")
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _AFTER_A_LABEL = (
-    r"(?:(?:[Uu]ser ?|[Nn]utzer|[Ll]ogin|[Aa]nmelde|[Nn]ick)[Nn]ame|[Ll]ogin|[Kk]ennung"
+    r"(?:(?:[Uu]ser ?|[Nn]utzer|[Ll]ogin|[Aa]nmelde|[Nn]ick|[Aa]ccount ?|[Ss]creen ?)[Nn]ame"
+    r"|[Ll]ogin|[Kk]ennung|[Gg]amertag"
     r"|(?:[Ll]og(?:ged)?|[Ss]ign(?:ed)?) ?in as|angemeldet als"
     r"|Authenticating to \S{1,80} as) "
 )
@@ -69,6 +70,13 @@ def _is_a_login(value: str) -> bool:
     """After a label, a word with a number is one too."""
     is_numbered = value[-2:].isdigit() and is_no_service(value)
     return (is_numbered or is_no_code(value)) and not value.istitle() and not value.isupper()
+
+
+def _is_plainly_a_login(value: str) -> bool:
+    """`tbrandt`, or `TBRANDT01` as in SAP."""
+    if numbered := re.fullmatch(r"([A-Z]{5,12})\d{1,3}", value):
+        return is_no_code(numbered[1])
+    return value.islower() and is_no_service(value) and is_a_handle(value)
 
 
 def _is_a_home(value: str) -> bool:
@@ -171,7 +179,7 @@ class Username(WordRule):
             _is_a_login,
             stems=(
                 *("user", "nutzer", "anmelde", "nick", "kennung", "log", "sign", "angemeldet"),
-                "authenticating",
+                *("authenticating", "account", "screen", "gamertag"),
             ),
         ),
         WordForm(
@@ -186,7 +194,7 @@ class Username(WordRule):
             "after the word user",
             rf"(?:[Uu]ser|[Nn]utzer) {_QUOTED_HANDLE}",
             USUAL,
-            lambda value: value.islower() and is_no_service(value) and is_a_handle(value),
+            _is_plainly_a_login,
             stems=("user ", "nutzer "),
         ),
         WordForm(

@@ -44,9 +44,10 @@ _WHOSE = f"(({_ROLES}[ns]?|billing|shipping|delivery|home|mailing|Liefer|Rechnun
 _ANY = r"(?-i:[A-Z]{0,30}+[^\W_A-Z]{0,30}+([./_-]{1,2}|(?<=[a-z])(?=[A-Z]))){0,3}"
 _BIRTH_DATE = "Geburts(datum|tag)|Geb dat(um)?|birth (day|date|dt)|D O B|date of birth"
 _BORN = f"({_ROLES}|Kind|(Ehe)?(partner|gatte)|child)(e?s|e?n|'s|in)?"
-_NUMBER = "(#|num|id|kennung)"
+_NUMBER = r"(#|num|id|kennung|(?=\x23))"  # the last is the sign itself, as in "Policy #: 4711"
 PERSONAL_NUMBERS = (
-    "(Personal|Pers|Mitarbeiter|MA|Kunden|Kd|Patienten|Pat|Fall|Mitglied|Versicherten|Polizzen"
+    "(Personal|Pers|Mitarbeiter|MA|Kunden?|Kd|Patient(en)?|Pat|Fall|Mitgl(ied)?|Versicherten"
+    "|Polizzen|Spender|Gast|Klienten|Bewohner|Darlehen|BG"
     "|Policen|Versicherung(sschein)?|Matrikel|Sch(ü|ue)ler|Buchung|Reservierung|Schaden|Vertrag"
     "|Beitrag|Arzt|Mieter|Mandanten|Bewerber|Nutzer|Benutzer|Teilnehmer|Kindergeld|Fahrgestell"
     f"|Vielflieger|Fahrzeug Ident(ifikation|ifizierung)?|Renten"
@@ -55,14 +56,15 @@ PERSONAL_NUMBERS = (
     "(employee|emp|staff|personnel|payroll|badge|customer|cust|patient|member(ship)?|policy|student"
     "|subscriber|booking|reservation|claim|loyalty|frequent flyer|medical record|insurance|user"
     f"|national( insurance)?|applicant|tax(payer)?|identity( card)?|permit|NI|NHS|passport"
-    f"|driv(er('?s)?|ing) licen[cs]e|worker|hospital|chart|case|visa|resident|tenant) {_NUMBER}",
+    f"|driv(er('?s)?|ing) licen[cs]e|worker|hospital|chart|case|visa|resident|tenant|donor"
+    f"|client|guest|candidate|learner|pupil|loan|mortgage) {_NUMBER}",
     "(booking|confirmation|reservation)( (code|ref(erence)?))?|Buchungs(code|referenz)",
     "Debitor|loyalty|badge|(?-i:AOK|TK|DAK|Barmer|IKK|KVNR|NPI|GMC|UTR|SIN|NRIC)",
-    "Z(ä|ae)hler|Reservierung|Mandat(sreferenz)?|a/c",
-    "(client|customer|patient|member) (ref(erence)?|account)",
+    "Z(ä|ae)hler|Reservierung|Mandat(sreferenz)?|a/c|Vertragskonto|Bedarfsgemeinschaft",
+    "(client|customer|patient|member|loan|mortgage|savings|checking) (ref(erence)?|acc(oun)?t)",
     "record locator|Police|Polizze|Versicherungsschein|Medica(re|id)|sort code|(?-i:PPSN?|TFN)",
     "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL|IMEI|Aadhaar",
-    "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|NIE|CPF|LANR|PAN)",
+    "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|dni|NIE|CPF|cpf|LANR|PAN)",
 )
 _ENDS_IN_NUMBER = re.compile(r"(?i:nummer|nr|number|no)$")
 

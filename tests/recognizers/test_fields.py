@@ -116,6 +116,10 @@ def test_records(api, example):
         "debug1: Authenticating to build-7:22 as '«wfuchs»'",
         "He gave his policy number, «HH/2290417/01», and his tax number is still «519204417».",
         "Haben Sie die Kundennummer zur Hand?\nAnrufer: Ja, «5518 2209».",
+        "Claim #: «HX-2207-114», loan acct «5520-41877», Vertragskonto «310 552 90 14».",
+        'Mitgl.Nr «71-20448», {"kundeId": "«K0048113»"}, PAN «QWEPL7712K»',
+        "Aktenzeichen «512.08.771204.3», Bedarfsgemeinschaft «41102//0055713»",
+        "account name «qvex_84x», im SAP als User «WFUCHSB02»",
         "Access denied for user '«qzeller»'",
         "mein benutzername ist «segler1984»",
         "Fahrzeug «WAUZZZ8V5KA123456» steht im Hof.",
@@ -139,6 +143,8 @@ def test_personal_numbers_and_user_names(api, example):
         "Eine Frau vom Amt kommt am Fr. Nachmittag.",
         "Früher hieß ich «Amstutz». In Sachen «Okafor» ./. «Kortmann» ist nichts offen.",
         "Login mit «Tz4!mmQa71» klappt, password: «qhzt bvkd wmxa plrj»",
+        "Rückfragen unter Tel. «48 22 17», Preis 48 22 19.",
+        "Ruf%20an%20unter%20«0171%203920045»",
         "Anbei Zeugnis_«Wiebke_Fuchs».pdf und Quartals_Bericht.pdf",
         "Nr;Zahlweise\n1;«4111111111111111»\n2;«5555555555554444»\n3;«4012888888881881»",
         "1,«01713920045»,4100\n2,«01517734210»,3900\n3,«01762209871»,5200",
@@ -153,6 +159,10 @@ def test_a_number_with_an_unknown_label_counts_in_a_text_about_a_person(api):
     private = f"Frau «Kortmann» {numbers}"
     assert api.marked(unmarked(private), profile="personal") == private
     assert api.found(unmarked(f"Der Schrank {numbers}"), profile="personal") == []
+
+
+def test_a_courts_file_number_is_a_citation_in_a_text_about_nobody(api):
+    assert api.found("Was sagt das Urteil mit dem Az. 7 C 318/25?", profile="personal") == []
 
 
 def test_a_name_under_a_header_for_things_is_a_product(api):

@@ -21,6 +21,8 @@ PUBLIC = [
     "Siehe https://docs.djangoproject.com/en/5.0/topics/auth/ und http://localhost:8000/admin",
     "Route 10.20.0.0/16 with mask 255.255.0.0, bind ::1 or 127.0.0.53, and ask 1.1.1.1.",
     "git clone git@gitlab.com:tools/build.git",
+    "We are flying home from Lisbon. Is one day in Porto enough?",
+    "You are Claude, a coding assistant that was made for Claude users.",
     "Stadt;Umsatz\nKassel;4100\nFulda;3900\nGießen;5200",
 ]
 PRIVATE = [
@@ -41,6 +43,8 @@ PRIVATE = [
     "«Vogt», «Ilse», «04.06.1971»",
     "The twins' cousins were born on «9 May 2011» and «2 June 2016».",
     "Die am «12.08.1975» geborene Klägerin ist seit 2004 dort.",
+    "Zur Welt kam sie am «9. Mai 1941».",
+    "Frau «Kortmann» hat Widerspruch eingelegt, Az. «7 C 318/25».",
     "The gate code is «58213».",
     "net use X: share /user:admin «t4Ube-kran»",
     "Lieferung an «Hafenstraße 12, 24103 Kiel»",

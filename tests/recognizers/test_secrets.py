@@ -63,6 +63,8 @@ def test_tokens_with_a_shape(vendor):
         'token = "«/{random}»"',
         '{{"auth": "«{login}»"}}',
         "hash «$2b$12${random}» stored",
+        'SMTP_PASSWORD=«b8<Tanne!4» DB_PASSWORD=«r5"Moos7» Kennwort: «w2>Farn9»',
+        '<p>password=«Birke&4711»<br>password=«Erle#2209»<a href="x">, "password=«Ulme_77»"',
         "postgres://app:«Wald7!see»@db:5432/shop",
         "hf_hub_download(repo), sk-xxxxxxxxxxxxxxxxxxxxxxxx, mkdir -p build/output",
     ],
