@@ -40,6 +40,7 @@ _RESOLVERS = {
     *("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "149.112.112.112"),
     *("208.67.222.222", "208.67.220.220", "2001:4860:4860::8888", "2606:4700:4700::1111"),
 }
+_ROUTERS = {"192.168.0.1", "192.168.1.1", "192.168.2.1", "192.168.178.1", "10.0.0.1"}  # as sold
 _SERVICE_MAILBOX = re.compile(r"(?:git|hg)@", re.IGNORECASE)
 
 
@@ -81,7 +82,7 @@ def kind_of_ip_address(value: str) -> Kind:
     is_range = address == network.network_address and network.num_addresses >= 256
     is_special = address.is_loopback or address.is_unspecified or address.is_multicast
     is_netmask = value.startswith(("255.", "0."))
-    is_nobodys = is_range or is_special or is_netmask or value in _RESOLVERS
+    is_nobodys = is_range or is_special or is_netmask or value in _RESOLVERS | _ROUTERS
     return Kind.NOBODYS_ADDRESS if is_nobodys else Kind.PERSONAL_VALUE
 
 

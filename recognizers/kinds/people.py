@@ -109,6 +109,7 @@ _TO_A_MODEL = ("You are", "Du bist")  # as a system prompt begins
 _LIST_SO_FAR = re.compile(
     r"(?:(?:[A-ZÄÖÜ][\w.-]{0,24} ){0,3}[A-ZÄÖÜ][\w-]{1,24}(?:,| und| and) ){1,4}$"
 )
+_ENDS_A_LABEL = re.compile(r"\.-(?:Nr|ID)\b")  # "Pat.-Nr."
 _VERSION = re.compile(r" v?\d+\.\d")
 
 
@@ -198,7 +199,7 @@ def _kind(place: Surroundings) -> Kind:
         return Kind.PRIVATE_PERSON
     if names_a_thing(place):
         return Kind.EPONYM
-    if _is_in_a_resource_name(place):
+    if _is_in_a_resource_name(place) or _ENDS_A_LABEL.match(place.right):
         return Kind.ORDINARY_WORD
     if place.introduces_a_person:
         return Kind.KNOWN_TO_THE_WRITER

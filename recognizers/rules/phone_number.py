@@ -180,7 +180,7 @@ class PhoneNumber(WordRule):
     CONTEXT = (
         *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
         *("my number", "his number", "her number", "reach me", "text me", "hotline", "landline"),
-        *("callback", "contact no", "contact number", "msisdn"),
+        *("ph", "callback", "contact no", "contact number", "msisdn"),
         *("telefon", "telefonisch", "telefax", "fon", "mobil", "handy", "natel", "festnetz"),
         *("durchwahl", "ruf", "rufe", "anrufen", "angerufen", "rückruf", "zurückrufen"),
         *("erreichbar", "erreichen", "erreicht", "erreichst", "meine nummer", "seine nummer"),

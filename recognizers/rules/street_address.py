@@ -92,9 +92,10 @@ _FRENCH_STREET = rf"(?: ?(?:bis|ter))?,? (?:(?:{_FRENCH_KINDS})\.?|Rue|(?:Avenue
 _MAIN_ENGLISH_KINDS = "Street|Road|Avenue|Lane|Drive|Close|Crescent|Terrace"
 _ENGLISH_KINDS = (
     rf"(?:{_MAIN_ENGLISH_KINDS}|{_MAIN_ENGLISH_KINDS.upper()}|Boulevard|Court|Place|Way|Square"
-    r"|Parkway|Highway|Circle|Gardens|Grove|Mews|Parade|Trail|Pde|Cres|St|Rd|Ave|Blvd|Ln|Dr|Ct|Pkwy|Hwy|RD|AVE|BLVD)\b"
+    r"|Parkway|Highway|Circle|Gardens|Grove|Mews|Parade|Trail|Pde|Cres|St|Rd|Ave|Blvd|Ln|Dr|Ct|Pkwy|Hwy"
+    r"|Ter|RD|AVE|BLVD|LN|PKWY|HWY|TER)\b"
 )
-_ENGLISH_WORD = r"(?:[A-Z][A-Za-z'’]{1,24}|\d{1,3}(?:st|nd|rd|th)|[NSEW]\.?|St\.)"
+_ENGLISH_WORD = r"(?:[A-Z][A-Za-z'’]{1,24}|\d{1,3}(?:st|nd|rd|th|ST|ND|RD|TH)|[NSEW]\.?|St\.)"
 _ENGLISH_NUMBER = r"(?<!\d[.,:/-])(?:[1-9]\d?/)?[1-9]\d{0,4}"
 _ENGLISH_STREET = rf"[A-Za-z]?,? (?:{_ENGLISH_WORD} ){{1,3}}{_ENGLISH_KINDS}"  # after the number
 _LOWER_CASE_STREET = (

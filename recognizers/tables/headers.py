@@ -63,6 +63,7 @@ PERSONAL_NUMBERS = (
     "Z(ä|ae)hler|Reservierung|Mandat(sreferenz)?|a/c|Vertragskonto|Bedarfsgemeinschaft",
     "(client|customer|patient|member|loan|mortgage|savings|checking) (ref(erence)?|acc(oun)?t)",
     "record locator|Police|Polizze|Versicherungsschein|Medica(re|id)|sort code|(?-i:PPSN?|TFN)",
+    "(?-i:Rx)|Sky Miles|Mileage Plus|AAdvantage",
     "F(ü|ue)hrerschein|Aufenthaltstitel|Kto|Miles (&|and) More|codice fiscale|PESEL|IMEI|Aadhaar",
     "s(é|e)curit(é|e) sociale|(?-i:MRN|PN[Rr]|pnr|VIN|FIN|NINO|BSN|DNI|dni|NIE|CPF|cpf|LANR|PAN)",
 )

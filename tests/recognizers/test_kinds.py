@@ -23,6 +23,7 @@ PUBLIC = [
     "git clone git@gitlab.com:tools/build.git",
     "We are flying home from Lisbon. Is one day in Porto enough?",
     "You are Claude, a coding assistant that was made for Claude users.",
+    "Die Box antwortet nicht auf 192.168.178.1.",
     "Stadt;Umsatz\nKassel;4100\nFulda;3900\nGießen;5200",
 ]
 PRIVATE = [
@@ -45,6 +46,8 @@ PRIVATE = [
     "Die am «12.08.1975» geborene Klägerin ist seit 2004 dort.",
     "Zur Welt kam sie am «9. Mai 1941».",
     "Frau «Kortmann» hat Widerspruch eingelegt, Az. «7 C 318/25».",
+    "Frau «Kortmann»\nPat.-Nr. «5520418»",
+    "SHIP TO «2210 SW 11TH TER», PH «3054418820», Rx# «5520418»",
     "The gate code is «58213».",
     "net use X: share /user:admin «t4Ube-kran»",
     "Lieferung an «Hafenstraße 12, 24103 Kiel»",
