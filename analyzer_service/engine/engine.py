@@ -130,7 +130,8 @@ def _judged(
     if policy.finds_copies and found:
         found += allowed(_copies(text, prose, found))
     if policy.german_floors and telemetry.floor_off_by_language is not None:
-        taken, selected = Ranges.of(sure), filter(policy.selection.includes, detection.spans)
+        taken = Ranges.of(filter(policy.selection.includes, sure))
+        selected = filter(policy.selection.includes, detection.spans)
         lower = filter(policy.german_floors.are_cleared_by, selected)
         lost = allowed(span for span in lower if not taken.contains(span.start, span.end))
         telemetry.floor_off_by_language += sum(1 for _ in merged(lost))

@@ -18,6 +18,8 @@ from recognizers.spans import NAME_TYPES, Source, Span
 from recognizers.user_regex import RegexBudget
 from recognizers.whole_words import WholeWords
 
+_IN_A_LINK = {"URL", *NAME_TYPES}  # what an allowed link covers: never a secret in its query
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -100,14 +102,14 @@ class AllowList:
         if not spans or not (self.values or self.patterns or self.profile.allow):
             return spans
         allowed = Ranges([*self._whole_words.spans(text), *self.profile.allowed_in(text)])
+        urls = (span for span in spans if span.entity_type == "URL")
+        links = Ranges.of(u for u in urls if self.profile.allows_link(text[u.start : u.end]))
         return [
             span
             for span in spans
             if not allowed.contains(span.start, span.end)
             and not self._allows(text[span.start : span.end], budget)
-            and not (
-                span.entity_type == "URL" and self.profile.allows_link(text[span.start : span.end])
-            )
+            and not (span.entity_type in _IN_A_LINK and links.contains(span.start, span.end))
         ]
 
     def _allows(self, value: str, budget: RegexBudget) -> bool:
