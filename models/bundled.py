@@ -6,7 +6,7 @@ from models import WEIGHTS
 from models.calibration import load_calibration, score_of
 from models.cascade import Cascade, Mode
 from models.entities import LABELS, Prediction
-from models.spans import entities_of_type, type_probabilities
+from models.spans import entities
 from models.words import split_words
 
 
@@ -20,14 +20,7 @@ class BundledModel:
 
     def find(self, text: str) -> list[Prediction]:
         words = split_words(text)
-        by_type = type_probabilities(self._cascade.probabilities(words))
-        return [
-            entity
-            for entity_type, probabilities in by_type.items()
-            for entity in entities_of_type(
-                entity_type, text, words, probabilities, self._calibration[entity_type]
-            )
-        ]
+        return list(entities(text, words, self._cascade.tag(words), self._calibration))
 
     def score(self, prediction: Prediction, german: bool) -> float:
         entity_type, _, _, probability = prediction

@@ -8,16 +8,20 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.lexicon import LIST_COUNT, Lexicon
-from models.vocabulary import PADDING, WORD_START, Vocabulary
+from models.lexicon import LIST_COUNT, Lexicon, WordTable
+from models.vocabulary import BARE_WORD_START, PADDING, WORD_START, Vocabulary
 from models.words import Words
 
 SLOTS = 6  # per spelling: the first piece, the last, and up to four from between them
 _MIDDLE = np.arange(1, SLOTS - 1)
+_READING_ORDER = [0, *range(2, SLOTS), 1]
+OPENING = -1  # in place of a piece's index: the mark with which the encoder expects a text to open
 _LONGEST_WORD = 40
 _LONGEST_ACRONYM = 3
 _LENGTHS = 16
@@ -48,11 +52,16 @@ TRAIT_COUNT = len(_TRAIT_SIZES)
 TRAIT_ROWS = int(_TRAIT_OFFSETS[-1])
 LISTS_TRAIT = 0
 
+# So do the columns of the word table. The first row of each range is its level 0, "unknown".
+LEVEL_ROWS = WordTable.COLUMNS * WordTable.LEVELS
+LEVEL_OFFSETS = np.arange(0, LEVEL_ROWS, WordTable.LEVELS, dtype=np.int32)
+
 
 @dataclass(frozen=True)
 class Features:
     pieces: NDArray[np.int32]  # words x 2 spellings x SLOTS
     traits: NDArray[np.int32]  # words x TRAIT_COUNT
+    levels: NDArray[np.int32]  # words x WordTable.COLUMNS
 
     @property
     def capitalised(self) -> NDArray[np.bool_]:
@@ -77,6 +86,15 @@ class Features:
 class Featurizer:
     vocabulary: Vocabulary
     lexicon: Lexicon
+    word_table: WordTable
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(Vocabulary.load(folder), Lexicon.load(folder), WordTable.load(folder))
+
+    def save(self, folder: Path) -> None:
+        for part in (self.vocabulary, self.lexicon, self.word_table):
+            part.save(folder)
 
     def __call__(self, words: Words) -> Features:
         rows: dict[str, int] = {}
@@ -93,7 +111,8 @@ class Featurizer:
         traits[:, 2] = counts[:, 0] * SLOTS + counts[:, 1]
         traits = traits[row_of_word]
         traits[:, 3] = words.glued
-        return Features(pieces[row_of_word], traits + _TRAIT_OFFSETS[:-1])
+        levels = self.word_table.look_up(forms) + LEVEL_OFFSETS
+        return Features(pieces[row_of_word], traits + _TRAIT_OFFSETS[:-1], levels[row_of_word])
 
     def _pieces(self, spelt: list[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         ids, firsts = self.vocabulary.encode(spelt)
@@ -104,6 +123,44 @@ class Featurizer:
         slots[:, 2:] = np.where(middles < lasts[:, None], ids.take(middles, mode="clip"), PADDING)
         further_pieces = np.minimum(lasts - firsts, SLOTS - 1)
         return slots.reshape(-1, 2, SLOTS), further_pieces.reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """The words as the transformer reads them: one row of pieces, in the case they were typed."""
+
+    ids: NDArray[np.int32]
+    other_case: NDArray[np.int32]  # at a word's first piece, that of its other spelling
+    traits: NDArray[np.int32]
+    levels: NDArray[np.int32]
+    bounds: NDArray[np.intp]  # where each word starts, and where the last ends
+
+    @classmethod
+    def of(cls, features: Features) -> Self:
+        words = np.arange(len(features.pieces))
+        spelling = np.where(features.capitalised, 0, 1)
+        slots = features.pieces[words, spelling][:, _READING_ORDER]
+        used = slots != PADDING
+        used[:, -1] = features.piece_counts[words, spelling] > 1
+        used[:, 0] = (slots[:, 0] != BARE_WORD_START) | ~used[:, -1]
+        counts = used.sum(axis=1)
+        bounds = np.append(0, counts.cumsum())
+        other_case = np.zeros(bounds[-1], dtype=np.int32)
+        other_case[bounds[:-1]] = features.pieces[words, 1 - spelling, 0]
+        traits, levels = (
+            rows.repeat(counts, axis=0) for rows in (features.traits, features.levels)
+        )
+        return cls(slots[used], other_case, traits, levels, bounds)
+
+    def inputs(self, rows: NDArray[np.intp]) -> dict[str, NDArray[np.int32]]:
+        """The encoder's inputs for rows of piece indices."""
+        is_piece = rows != OPENING
+        return {
+            "ids": self.ids[rows] * is_piece,
+            "other_case": self.other_case[rows] * is_piece,
+            "traits": self.traits[rows] * is_piece[..., None],
+            "levels": self.levels[rows] * is_piece[..., None],
+        }
 
 
 def spellings(words: Iterable[str], forms: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Which lists of names and places hold a word. A hint, never a verdict."""
+"""What is known about a word out of context. It is a hint to the model, never a verdict."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntFlag, auto
 from functools import cache
 from pathlib import Path
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,40 +26,66 @@ class Listed(IntFlag):
 LIST_COUNT = len(Listed)
 
 
-def _hashes(words: Iterable[str]) -> NDArray[np.uint32]:
+def hashes_of(words: Iterable[str]) -> NDArray[np.uint32]:
     return np.array([zlib.crc32(word.casefold().encode()) for word in words], dtype=np.uint32)
 
 
 @dataclass(frozen=True)
-class Lexicon:
-    """Sorted hashes take 1 MB, where a set of the same words would take 25."""
+class HashedWords:
+    """A read-only map from words, in any case, to bytes.
 
+    Sorted hashes take 1 MB, where a set of the same words would take 25.
+    """
+
+    FILE: ClassVar[str]
     hashes: NDArray[np.uint32]
-    flags: NDArray[np.uint8]
+    values: NDArray[np.uint8]  # one value or one row for each hash
 
     @classmethod
-    def build(cls, lists: Sequence[Iterable[str]]) -> "Lexicon":
-        """The lists come in the order of `Listed`."""
-        hashed = [_hashes(words) for words in lists]
+    def load(cls, folder: Path) -> Self:
+        with np.load(folder / cls.FILE) as arrays:
+            return cls(*arrays.values())
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(folder / self.FILE, self.hashes, self.values)
+
+    def look_up(self, words: Iterable[str]) -> NDArray[np.uint8]:
+        """The value of each word, and zero for a word that is not there."""
+        hashes = hashes_of(words)
+        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
+        values = self.values[places]
+        values[self.hashes[places] != hashes] = 0
+        return values
+
+
+class Lexicon(HashedWords):
+    """For each word, the `Listed` flags of the lists that hold it."""
+
+    FILE = "lexicon.npz"
+
+    @classmethod
+    def build(cls, lists: Sequence[Iterable[str]]) -> Self:
+        """The first list sets the lowest bit."""
+        hashed = [hashes_of(words) for words in lists]
         hashes = np.unique(np.concatenate(hashed))
         flags = np.zeros(len(hashes), dtype=np.uint8)
         for bit, members in enumerate(hashed):
             flags[np.searchsorted(hashes, members)] |= 1 << bit
         return cls(hashes, flags)
 
-    @classmethod
-    def load(cls, folder: Path) -> "Lexicon":
-        with np.load(folder / "lexicon.npz") as arrays:
-            return cls(arrays["hashes"], arrays["flags"])
 
-    def save(self, folder: Path) -> None:
-        np.savez_compressed(folder / "lexicon.npz", hashes=self.hashes, flags=self.flags)
+class WordTable(HashedWords):
+    """For each word, what word vectors and dictionaries say about it, as levels from 0 to 15.
 
-    def look_up(self, words: Iterable[str]) -> NDArray[np.uint8]:
-        """For each word, one bit per list that holds it."""
-        hashes = _hashes(words)
-        places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
-        return np.where(self.hashes[places] == hashes, self.flags[places], 0)
+    A row has five levels for German and five for English: how likely the word is a person, a
+    place and an organisation, and how common it is when capitalised and in lower case. The last
+    two have a bit for each of four lists of ordinary words, and of four lists of names. Level 0
+    means that nothing is known.
+    """
+
+    FILE = "words.npz"
+    COLUMNS = 12
+    LEVELS = 16
 
 
 @cache

@@ -17,7 +17,7 @@ mail: ilse.vogt@example.de
 iban: DE89 3704 0044 0532 0130 00
 vorgesetzter: Jürgen Brüggemann
 passwort: kR7#wu\\t2x9!
-stand: ledig
+stand: geschieden
 """
 VALUES = ["Ilse", "Vogt", "vogt", "DE89", "Jürgen", "Brüggemann", "kR7#"]
 SCHEMA = {"type": "object", "properties": {"path": {"type": "string"}, "text": {"type": "string"}}}
@@ -41,7 +41,7 @@ def act_as_the_model(model):
             calls = [call("read", number, path=path) for number, path in enumerate("ab")]
             return {"reasoning": f"Ich suche {surname}.", "tool_calls": calls}
         if len(files) == 1:
-            text = altered(files[0].replace("ledig", "verheiratet"))
+            text = altered(files[0].replace("geschieden", "verheiratet"))
             calls = [call("write", path="a", text=text)]
             return {"content": altered(f"Ich ändere die Akte von {given}"), "tool_calls": calls}
         return {"content": altered(f"Erledigt. Glückwunsch an Frau {surname}")}
@@ -142,7 +142,7 @@ def check_agent(agent, api, model):
     model.requests.clear()
     act_as_the_model(model)
     assert agent.run(api) == "Erledigt. Glückwunsch an Frau Vogt"
-    assert agent.files["a"] == FILE.replace("ledig", "verheiratet")
+    assert agent.files["a"] == FILE.replace("geschieden", "verheiratet")
     assert [value for value in VALUES if value in model.seen] == []
     assert "58.400 €" in model.seen
     histories = [json.dumps(body.get("messages") or body["input"]) for body in model.requests]

@@ -10,13 +10,13 @@ from models.cascade import Cascade
 from models.entities import LOCATION, ORGANIZATION, PERSON
 from models.spans import type_probabilities
 from models.training.corpora import Corpus
-from models.training.gold import gold_words
+from models.training.evaluate import gold_words
 from models.words import split_words
 
 FLOOR_BETA, NOISE_BETA = 2, 4  # how many times recall outweighs precision
-# The optimum is flat, so there is a choice. A missed name is a leak: people get the middle of it.
+# The optimum is flat, so there is a choice. A missed name is a leak: people get its lower part.
 # Places get the upper end of a wider stretch, or ordinary nouns are taken for them.
-FLAT = {PERSON: (0.003, 0.5), LOCATION: (0.008, 1.0), ORGANIZATION: (0.008, 1.0)}  # depth, place
+FLAT = {PERSON: (0.003, 0.25), LOCATION: (0.008, 1.0), ORGANIZATION: (0.008, 1.0)}  # depth, place
 _CANDIDATES = np.arange(2, 95) / 100
 
 
@@ -38,7 +38,7 @@ def _score(cascade: Cascade, corpus: Corpus) -> _Scored:
     for example in corpus.examples:
         words, counted = split_words(example.text), list(gold_words(example))
         indices = np.searchsorted(words.ends, [word.start for word in counted], side="right")
-        rows.append(cascade.probabilities(words)[indices])
+        rows.append(cascade.tag(words).labels[indices])
         gold += [word.label for word in counted]
     return _Scored(corpus, np.array(gold), type_probabilities(np.concatenate(rows)))
 

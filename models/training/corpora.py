@@ -19,8 +19,8 @@ from models.training.examples import (
     Span,
 )
 
+LANGUAGES = ("de", "en")
 _HONORIFIC = re.compile(r"(?:(?:mr|mrs|ms|miss|dr|prof|herrn?|frau|sir)\b\.? )+", re.IGNORECASE)
-_PIECE = re.compile(r"\S.{0,700}(?:\n|\Z)|\S.{0,700}(?:\s|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,14 @@ def read_corpora(data: Path, split: str) -> list[Corpus]:
     return corpora
 
 
-def read_unlabelled(data: Path) -> list[str]:
-    """In pieces of about a paragraph. Every fifth row is left out, to try the model on."""
-    files = sorted((data / "unlabelled").glob("*.jsonl.gz"))
-    rows = (row for file in files for n, row in enumerate(_read_rows(file)) if n % 5)
-    return [piece for row in rows for piece in _PIECE.findall(row["text"])]
+def read_raw_text(data: Path, kept_back: bool = False) -> dict[str, list[str]]:
+    """The rows of each unlabelled file. Every fifth is kept back, to try the model on."""
+    return {
+        path.name.removesuffix(".jsonl.gz"): [
+            row["text"] for n, row in enumerate(_read_rows(path)) if (n % 5 == 0) == kept_back
+        ]
+        for path in sorted((data / "unlabelled").glob("*.jsonl.gz"))
+    }
 
 
 def read_list(data: Path, *names: str) -> list[str]:

@@ -1,31 +1,50 @@
-"""Score the exported model on a dev corpus, word by word, at the default floors."""
+"""Score a model or a server on a labelled corpus, word by word."""
 
+import re
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 
 from models.bundled import BundledModel
 from models.entities import LOCATION, PERSON
-from models.training.corpora import Corpus
-from models.training.gold import gold_words
+from models.training.examples import IGNORE, Example, Span
 
-_SCORED = {PERSON, LOCATION}
+Finder = Callable[[str], list[Span]]  # from a text to the spans that are masked in it
+
+SCORED = {PERSON, LOCATION}
 _FLOOR = 0.6  # the German one; the other stands for the same probability
+_WORD = re.compile(r"\w+")
+# The corpora disagree on whether these belong to a name. "s" is the English genitive.
+_UNSCORED = {"mr", "mrs", "ms", "miss", "dr", "prof", "herr", "herrn", "frau", "sir", "med", "s"}
 
 
-def evaluate(model: BundledModel, corpus: Corpus) -> dict[str, float]:
+def gold_words(example: Example) -> Iterator[Span]:
+    for part, (offset, _, label) in zip(example.parts, example.spans(), strict=True):
+        if label != IGNORE:
+            for word in _WORD.finditer(part.text):
+                if word[0].lower() not in _UNSCORED:
+                    yield Span(offset + word.start(), offset + word.end(), label)
+
+
+def model_finder(model: BundledModel) -> Finder:
+    """The people and places that reach the default floor."""
+    return lambda text: [
+        Span(found.start, found.end, found.entity_type)
+        for found in model.find(text)
+        if found.entity_type in SCORED and model.score(found, german=True) >= _FLOOR
+    ]
+
+
+def evaluate(find: Finder, examples: Iterable[Example]) -> dict[str, float]:
     """F1, precision and recall on people and places, and the share of name words left readable."""
     counts: Counter[str] = Counter()
-    for example in corpus.examples:
-        found = [
-            entity
-            for entity in model.find(example.text)
-            if entity.entity_type in _SCORED and model.score(entity, german=True) >= _FLOOR
-        ]
+    for example in examples:
+        found = find(example.text)
         for start, end, label in gold_words(example):
-            said = {e.entity_type for e in found if e.start <= start and end <= e.end}
+            said = {span.label for span in found if span.start <= start and end <= span.end}
             counts.update(
-                hits=label in said,
-                said=len(said),
-                true=label in _SCORED,
+                hits=label in said & SCORED,
+                said=len(said & SCORED),
+                true=label in SCORED,
                 names=label == PERSON,
                 leaked=label == PERSON and not said,
             )

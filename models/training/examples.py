@@ -9,16 +9,23 @@ IGNORE = "IGNORE"  # any label is right
 PROBABLY_OUTSIDE = "PROBABLY_OUTSIDE"  # products, titles, nationalities: seldom a person or place
 NOT_PERSONAL = "NOT_PERSONAL"  # outside or an organisation
 
+_UMLAUTS = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}
+)
+
+
+SoftLabel = tuple[float, ...]  # a teacher's probability for each of the model's labels
+
 
 class Span(NamedTuple):
     start: int
     end: int
-    label: str
+    label: str | SoftLabel
 
 
 class Part(NamedTuple):
     text: str
-    label: str
+    label: str | SoftLabel
 
 
 @dataclass(frozen=True)
@@ -54,3 +61,7 @@ class Example:
 
     def rewritten(self, rewrite: Callable[[str], str]) -> "Example":
         return Example.of(Part(rewrite(text), label) for text, label in self.parts)
+
+
+def without_umlauts(text: str) -> str:
+    return text.translate(_UMLAUTS)

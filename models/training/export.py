@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 from onnx import TensorProto
 
+from models.entities import LABELS
 from models.features import SLOTS, TRAIT_COUNT
+from models.lexicon import WordTable
 from models.training.batches import Batch
-from models.training.encoder import HEADS, OTHER_CASE_GAIN, WIDTH, Encoder, Layer
+from models.training.encoder import OTHER_CASE_GAIN, Encoder, Layer
 from models.training.network import MIDDLE_WEIGHT, POOLED_SLOTS, Convolution, Network
 from models.training.onnx_graph import ZERO_POINT, Graph, Shape, array
 from models.vocabulary import PADDING
@@ -16,13 +18,20 @@ from models.vocabulary import PADDING
 
 def export_tagger(network: Network, samples: Iterable[Batch], path: Path) -> None:
     graph = Graph(network, samples)
-    traits = _traits(graph, array(network.traits.weight))
-    states = graph.add("Add", _words(graph, network), traits)
+    traits = _summed_rows(graph, array(network.traits.weight), "traits")
+    levels = _summed_rows(graph, array(network.levels.weight), "levels")
+    states = graph.add("Sum", _words(graph, network), traits, levels)
     for layer in network.layers:
         states = _convolution(graph, states, layer)
     logits = graph.float_linear(graph.norm(states, network.norm), network.output)
-    inputs: dict[str, Shape] = {"pieces": ["words", 2, SLOTS], "traits": ["words", TRAIT_COUNT]}
-    graph.save(inputs, graph.add("Softmax", logits), path)
+    labels = graph.add("Softmax", graph.add("Slice", logits, [0], [len(LABELS)], [1]))
+    starts = graph.add("Sigmoid", graph.add("Gather", logits, len(LABELS), axis=1))
+    inputs: dict[str, Shape] = {
+        "pieces": ["words", 2, SLOTS],
+        "traits": ["words", TRAIT_COUNT],
+        "levels": ["words", WordTable.COLUMNS],
+    }
+    graph.save(inputs, [labels, starts], path)
 
 
 def export_reviewer(encoder: Encoder, samples: Iterable[Batch], path: Path) -> None:
@@ -31,13 +40,18 @@ def export_reviewer(encoder: Encoder, samples: Iterable[Batch], path: Path) -> N
     for layer in encoder.layers:
         states = _transformer_layer(graph, states, layer)
     row: Shape = ["rows", "pieces"]
-    inputs = {"ids": row, "other_case": row, "traits": [*row, TRAIT_COUNT]}
-    graph.save(inputs, graph.float_linear(states, encoder.student_exit), path)
+    inputs = {
+        "ids": row,
+        "other_case": row,
+        "traits": [*row, TRAIT_COUNT],
+        "levels": [*row, WordTable.COLUMNS],
+    }
+    graph.save(inputs, [graph.float_linear(states, encoder.output)], path)
 
 
 def _words(graph: Graph, network: Network) -> str:
     """Pooling is folded into the weights, so the table's bytes go straight into one product."""
-    table = array(network.projection(network.pretrained))
+    table = array(network.projection(network.embeddings))
     scale = np.abs(table).max() / 127
     vectors = graph.add("Gather", (np.round(table / scale) + ZERO_POINT).astype(np.uint8), "pieces")
     pooling = np.eye(POOLED_SLOTS, SLOTS, dtype=np.float32)
@@ -73,24 +87,26 @@ def _embedded(graph: Graph, encoder: Encoder) -> str:
     other_case = graph.add("Mul", looked_up("other_case", without_padding), gate)
     length = graph.add("Shape", "ids", start=1)
     positions = graph.add("Slice", array(encoder.positions[: encoder.row_length]), [0], length)
-    traits = _traits(graph, array(encoder.traits))
-    return graph.add("Sum", looked_up("ids", scales), other_case, positions, traits)
+    traits = _summed_rows(graph, array(encoder.traits), "traits")
+    levels = _summed_rows(graph, array(encoder.levels), "levels")
+    return graph.add("Sum", looked_up("ids", scales), other_case, positions, traits, levels)
 
 
 def _transformer_layer(graph: Graph, states: str, layer: Layer) -> str:
-    quantized = graph.quantized(states, layer.attend)
+    quantized, width = graph.quantized(states, layer.attend), layer.attend.in_features
     roles = [
-        graph.product(quantized, layer.attend, slice(n * WIDTH, (n + 1) * WIDTH)) for n in range(3)
+        graph.product(quantized, layer.attend, slice(n * width, (n + 1) * width)) for n in range(3)
     ]
-    attended = graph.add("MultiHeadAttention", *roles, num_heads=HEADS, domain="com.microsoft")
+    heads = width // layer.head_width
+    attended = graph.add("MultiHeadAttention", *roles, num_heads=heads, domain="com.microsoft")
     states = graph.add("Add", states, graph.linear(attended, layer.attended))
     states = graph.norm(states, layer.attended_norm)
     wide = graph.add("Gelu", graph.linear(states, layer.widen))
     return graph.norm(graph.add("Add", states, graph.linear(wide, layer.narrow)), layer.norm)
 
 
-def _traits(graph: Graph, table: np.ndarray) -> str:
-    return graph.add("ReduceSum", graph.add("Gather", table, "traits"), [-2], keepdims=0)
+def _summed_rows(graph: Graph, table: np.ndarray, rows: str) -> str:
+    return graph.add("ReduceSum", graph.add("Gather", table, rows), [-2], keepdims=0)
 
 
 def _as_float(graph: Graph, values: str) -> str:

@@ -5,18 +5,30 @@ import re
 import string
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import compress
 from pathlib import Path
 
 from faker import Faker
 
 from models.entities import LOCATION, ORGANIZATION, PERSON
-from models.lexicon import Lexicon
+from models.features import Featurizer
+from models.lexicon import Lexicon, Listed, WordTable
 from models.training.corpora import Corpus, read_list
-from models.training.examples import OUTSIDE, Part
+from models.training.examples import NOT_PERSONAL, OUTSIDE, Part
+from models.training.word_table import frequency_levels, label_probabilities
 
 _POOL_SIZE = 3000
-_PARTICLES = ("von", "van", "de", "van der", "zu", "da", "di", "el", "al", "ben", "von der")
+_PARTICLES = re.split(
+    ", ",
+    "von, von, van, de, van der, van den, van de, zu, zur, zum, vom, von der, von dem, von und zu, "
+    "auf der, aus dem, ten, ter, da, di, del, de la, dos, du, le, el, al, ben, bin",
+)
+_SHORT_WORD = 8  # letters; a longer word is seldom taken for a name
+_COMMON_LEVEL = 4  # in the word table: among the 90,000 commonest words
+_INFINITIVE = re.compile(r"\bzu ([a-zäöüß]{3,8})en[,.]")
+_SMALL_WORD = re.compile(r"(?<= )[a-zäöüß]{3,10}(?= )")
 _OTHER_SCRIPTS = ("ru_RU", "el_GR", "zh_CN", "ar_AA")
+_OTHER_LANGUAGES = ("fr_FR", "pl_PL", "it_IT", "nl_BE", "es_ES", "cs_CZ", "da_DK")
 
 
 def build_lexicon(data: Path) -> Lexicon:
@@ -36,12 +48,19 @@ def build_lexicon(data: Path) -> Lexicon:
 class Fillers:
     """Fills the slots for one language."""
 
-    def __init__(self, language: str, data: Path, corpora: list[Corpus], rng: random.Random):
+    def __init__(
+        self,
+        language: str,
+        data: Path,
+        corpora: list[Corpus],
+        featurizer: Featurizer,
+        rng: random.Random,
+    ) -> None:
         self._rng = rng
         self._german = language == "de"
         locales = ["de_DE", "de_AT", "de_CH"] if self._german else ["en_US", "en_GB"]
         faker, foreign = Faker(locales), Faker(_OTHER_SCRIPTS)
-        Faker.seed(0)
+        Faker.seed(rng.random())
 
         def pool(make: Callable[[], str]) -> list[str]:
             return [make() for _ in range(_POOL_SIZE)]
@@ -70,6 +89,8 @@ class Fillers:
         self._jobs = pool(lambda: faker.job())
         self._foreign_names = pool(lambda: foreign.name())
         self._foreign_text = pool(lambda: foreign.sentence())
+        neighbours = Faker(_OTHER_LANGUAGES)
+        phrases = pool(lambda: neighbours.sentence(nb_words=4).rstrip("."))
 
         # The lower-cased corpora have automatic or sparse labels, too noisy to draw words from.
         own = [c for c in corpora if c.language == language and not _is_lower_cased(c)]
@@ -77,17 +98,41 @@ class Fillers:
         self._places = [p.text for p in parts if p.label == LOCATION and p.text.istitle()]
         self._towns.append(self._places)
         self._organizations = [part.text for part in parts if part.label == ORGANIZATION]
-        self._words = _ordinary_words(parts, self._german)
+        self._corpus_words = _ordinary_words(parts, self._german)
 
         ordinary = {
             word.capitalize() for word in _ordinary_words(parts, self._german, named_too=True)
         }
-        self._word_names = sorted(ordinary.intersection(self._surnames[1] + self._surnames[2]))
+        dictionary = read_list(data, "words-de-nouns" if self._german else "words-en")
+        self._roles = self._jobs + (_roles(dictionary, featurizer.lexicon) if self._german else [])
+        dictionary = _unlike_names(dictionary, language, featurizer.word_table)
+        short = [word for word in dictionary if len(word) <= _SHORT_WORD]
+        ranks = frequency_levels(featurizer.word_table.look_up(dictionary), language)
+        common = list(compress(dictionary, ranks >= _COMMON_LEVEL))
+        self._words = [self._corpus_words, self._corpus_words, dictionary, short, common]
+        surnames = self._surnames[1] + self._surnames[2]
+        self._word_names = [
+            sorted(ordinary.intersection(surnames)),
+            sorted({word.capitalize() for word in short}.intersection(*self._surnames[3:])),
+        ]
+        word_given = sorted(ordinary.intersection(self._given[1])) or self._given[1]
+
+        tools = read_list(data, "products", "commands")
+        common_name = Listed.COMMON_GIVEN_NAME | Listed.COMMON_SURNAME | Listed.GERMAN_OR_LARGE_TOWN
+        self._tools = list(compress(tools, featurizer.lexicon.look_up(tools) & common_name == 0))
+        running_text = " ".join(part.text for part in parts if part.label == OUTSIDE)
+        verb_stems = sorted(set(_INFINITIVE.findall(running_text)))
+        small_words = sorted(set(_SMALL_WORD.findall(running_text)))
+        openers = _unlike_names(small_words, language, featurizer.word_table)
 
         self._slots: dict[str, tuple[Callable[[], str], str]] = {
             "given": (self.given, PERSON),
             "surname": (self.surname, PERSON),
-            "word_as_name": (lambda: rng.choice(self._word_names), PERSON),
+            "word_as_name": (self._word_as_name, PERSON),
+            "word_as_given": (lambda: rng.choice(word_given), PERSON),
+            "given_and_word": (lambda: f"{self.given()} {self._word_as_name()}", PERSON),
+            "town_as_name": (self._town_as_name, PERSON),
+            "particle_name": (self._particle_name, PERSON),
             "full": (self.full_name, PERSON),
             "person": (self.any_name, PERSON),
             "town": (self.town, LOCATION),
@@ -96,10 +141,18 @@ class Fillers:
             "zip": (self._postcode, LOCATION),
             "org": (self._organization, ORGANIZATION),
             "word": (self.word, OUTSIDE),
+            "noun": (lambda: rng.choice(common), OUTSIDE),
             "Word": (lambda: self.word().capitalize(), OUTSIDE),
             "lower": (lambda: self.word().lower(), OUTSIDE),
+            "verb": (lambda: rng.choice(verb_stems), OUTSIDE),
+            "Verb": (lambda: rng.choice(verb_stems).capitalize(), OUTSIDE),
+            "Opener": (lambda: rng.choice(openers).capitalize(), OUTSIDE),
+            "tool": (lambda: rng.choice(self._tools), NOT_PERSONAL),
+            "agent": (self.role, OUTSIDE),
+            "eponym": (lambda: self._sometimes_double(self._surnames, 0.4), OUTSIDE),
             "job": (lambda: rng.choice(self._jobs), OUTSIDE),
             "foreign": (lambda: rng.choice(self._foreign_text), OUTSIDE),
+            "foreign_phrase": (lambda: rng.choice(phrases), OUTSIDE),
             "n": (lambda: str(rng.randint(1, 28)), OUTSIDE),
             "digits": (lambda: self._digits(rng.randint(2, 9)), OUTSIDE),
             "letter": (lambda: rng.choice(string.ascii_uppercase), OUTSIDE),
@@ -113,8 +166,9 @@ class Fillers:
         return self._sometimes_double(self._given, 0.04)
 
     def surname(self) -> str:
-        name = self._sometimes_double(self._surnames, 0.06)
-        return f"{self._rng.choice(_PARTICLES)} {name}" if self._rng.random() < 0.02 else name
+        if self._rng.random() < 0.025:
+            return self._particle_name()
+        return self._sometimes_double(self._surnames, 0.06)
 
     def full_name(self) -> str:
         given, surname, initial = self.given(), self.surname(), self.given()[0]
@@ -155,10 +209,25 @@ class Fillers:
 
     def word(self) -> str:
         """A noun in German, at times a new compound; any content word in English."""
-        word = self._rng.choice(self._words)
-        if self._german and len(word) < 10 and self._rng.random() < 0.35:
-            return word + self._rng.choice(self._words).lower()
+        word = self._pick(self._words)
+        if self._german and len(word) < 10 and self._rng.random() < 0.2:
+            return word + self._rng.choice(self._corpus_words).lower()
         return word
+
+    def role(self) -> str:
+        """A noun for a person, which can stand where a name does."""
+        return self._rng.choice(self._roles)
+
+    def _word_as_name(self) -> str:
+        return self._pick(self._word_names)
+
+    def _town_as_name(self) -> str:
+        """Many a surname is also a town, or sounds like one."""
+        words: list[str] = re.findall(r"\w+", self._pick(self._towns[:-1]))
+        return max(words, key=len)
+
+    def _particle_name(self) -> str:
+        return f"{self._rng.choice(_PARTICLES)} {self._pick(self._surnames + self._word_names[:1])}"
 
     def _organization(self) -> str:
         return self._pick([self._companies, self._organizations])
@@ -174,6 +243,20 @@ class Fillers:
 
     def _pick(self, lists: list[list[str]]) -> str:
         return self._rng.choice(self._rng.choice(lists))
+
+
+def _unlike_names(words: list[str], language: str, table: WordTable) -> list[str]:
+    """Those that have a vector, and whose vector is not like that of a person or a place."""
+    _, person, place, _ = label_probabilities(table.look_up(words), language).T
+    return [word for word in compress(words, person + place < 0.4) if len(word) > 2]
+
+
+def _roles(nouns: list[str], lexicon: Lexicon) -> list[str]:
+    """German nouns that have a feminine form, and that form, unless they are also names."""
+    known = set(nouns)
+    forms = [form for noun in nouns if f"{noun}innen" in known for form in (noun, f"{noun}in")]
+    unlisted = list(compress(forms, lexicon.look_up(forms) == 0))
+    return unlisted + 2 * [form for form in unlisted if len(form) <= _SHORT_WORD + 2]
 
 
 def _is_lower_cased(corpus: Corpus) -> bool:

@@ -2,65 +2,64 @@
 
 import random
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from models.entities import LOCATION, ORGANIZATION, PERSON
-from models.lexicon import Lexicon
+from models.features import Featurizer
+from models.training.configuration import Phase
 from models.training.corpora import Corpus
-from models.training.examples import OUTSIDE, Example, Part
+from models.training.examples import OUTSIDE, Example, Part, without_umlauts
 from models.training.fillers import Fillers
 from models.training.generate import Generator
 from models.training.source_code import code_examples
 
-LANGUAGES = ("de", "en")
 # Rows an epoch, drawn anew each time, from the corpora that are noisy or narrow.
 CAPS = {"massive": 6000, "multiconer": 7000, "sgd": 3500, "smartdata": 1200, "btc": 5000}
 
-_GERMAN_NOUN = re.compile(r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]{5,}\b")
+_GERMAN_NOUN = re.compile(r"(?<=[a-z] )[A-ZÄÖÜ][a-zäöüß]{3,}\b")
 _INNER_PAIR = re.compile(r"(?<=[a-z])[a-z]{2}")
-_WITHOUT_UMLAUTS = str.maketrans(
-    {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}
-)
-
-
-@dataclass(frozen=True)
-class Diet:
-    nameless: float  # the share of the rows without any entity that is read
-    refilled: float  # the share of the rows with a person that is read again, with fresh names
-    generated_per_language: int
-    code_examples: int
-    pseudo_labelled: float = 0  # the share of the rows that the teacher labelled
 
 
 class Mixture:
-    def __init__(self, data: Path, corpora: list[Corpus], lexicon: Lexicon) -> None:
-        self._rng = rng = random.Random(0)
+    def __init__(
+        self, data: Path, corpora: list[Corpus], featurizer: Featurizer, seed: int
+    ) -> None:
+        self._seed = seed
+        self._rng = rng = random.Random(seed)
         self._corpora = corpora
-        self._fillers = {code: Fillers(code, data, corpora, rng) for code in LANGUAGES}
-        self._generators = [Generator(code, self._fillers[code], rng) for code in LANGUAGES]
-        self._code = code_examples(lexicon, rng)
-        self.pseudo_labelled: list[Example] = []
+        self.languages = languages = sorted({corpus.language for corpus in corpora})
+        self._fillers = {code: Fillers(code, data, corpora, featurizer, rng) for code in languages}
+        self._generators = [Generator(code, self._fillers[code], rng) for code in languages]
+        self._lexicon = featurizer.lexicon
 
-    def epoch(self, number: int, diet: Diet) -> list[Example]:
-        self._rng.seed(f"{diet}{number}")
-        examples = [example for corpus in self._corpora for example in self._real(corpus, diet)]
+    @cached_property
+    def _code(self) -> list[Example]:
+        return code_examples(self._lexicon, random.Random(self._seed))
+
+    def epoch(self, number: int, phase: Phase, raw: Sequence[Example]) -> list[Example]:
+        """The same arguments give the same examples. `raw` is the text that a teacher labelled."""
+        self._rng.seed(f"{self._seed} {phase} {number}")
+        examples = [example for corpus in self._corpora for example in self._real(corpus, phase)]
         for generator in self._generators:
-            examples += [generator.example() for _ in range(diet.generated_per_language)]
-        examples += self._rng.sample(self._code, diet.code_examples)
-        examples += (e for e in self.pseudo_labelled if self._rng.random() < diet.pseudo_labelled)
+            examples += [generator.example() for _ in range(phase.generated_per_language)]
+            examples += [generator.hard_case() for _ in range(phase.hard_cases_per_language)]
+        if phase.code_examples:
+            examples += self._rng.sample(self._code, phase.code_examples)
+        examples += self._rng.sample(raw, round(len(raw) * phase.raw_share))
         self._rng.shuffle(examples)
         return list(self._joined([self._restyled(example) for example in examples]))
 
-    def _real(self, corpus: Corpus, diet: Diet) -> Iterator[Example]:
+    def _real(self, corpus: Corpus, phase: Phase) -> Iterator[Example]:
         cap = CAPS.get(corpus.name.partition("-")[2], len(corpus.examples))
-        for example in self._rng.sample(corpus.examples, min(cap, len(corpus.examples))):
+        rows = round(min(cap, len(corpus.examples)) * phase.corpus_share)
+        for example in self._rng.sample(corpus.examples, rows):
             has_name = example.has(PERSON, LOCATION, ORGANIZATION)
-            if has_name or self._rng.random() < diet.nameless:
+            if has_name or self._rng.random() < phase.nameless_share:
                 yield example
             share = 1 if example.has(PERSON) else 0.4 if example.has(LOCATION) else 0
-            if self._rng.random() < share * diet.refilled:
+            if self._rng.random() < share * phase.refilled_share:
                 fresh = Example.of(self._refilled(part, corpus.language) for part in example.parts)
                 yield fresh.rewritten(str.lower) if example.text.islower() else fresh
 
@@ -69,6 +68,8 @@ class Mixture:
         text, label = part
         if label == PERSON and " " in text:
             text = fillers.full_name()
+        elif label == PERSON and language == "de" and chance > 0.85:
+            return Part(fillers.role(), OUTSIDE)  # where a name can stand, so can "Mieterin"
         elif label == PERSON:
             text = fillers.given() if chance < 0.55 else fillers.surname()
         elif label == LOCATION and chance < 0.5:
@@ -89,7 +90,7 @@ class Mixture:
         if chance < 0.15:
             return example.rewritten(self._hard_wrapped)
         if chance < 0.19:
-            return example.rewritten(lambda text: text.translate(_WITHOUT_UMLAUTS))
+            return example.rewritten(without_umlauts)
         if chance < 0.23:
             return example.rewritten(lambda text: _INNER_PAIR.sub(self._mistyped, text))
         return example

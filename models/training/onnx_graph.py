@@ -68,13 +68,13 @@ class Graph:
         weights = array(norm.weight), array(norm.bias)
         return self.add("LayerNormalization", states, *weights, epsilon=norm.eps)
 
-    def save(self, inputs: dict[str, Shape], output: str, path: Path) -> None:
+    def save(self, inputs: dict[str, Shape], outputs: list[str], path: Path) -> None:
         described = helper.make_tensor_value_info
         graph = helper.make_graph(
             self._nodes,
             path.stem,
             [described(name, TensorProto.INT32, shape) for name, shape in inputs.items()],
-            [described(output, TensorProto.FLOAT, None)],
+            [described(name, TensorProto.FLOAT, None) for name in outputs],
             self._constants,
         )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]

@@ -34,7 +34,7 @@ def payroll(generator, rows):
 @pytest.mark.parametrize("before_cut", range(1, len(SENTENCE), 3))
 def test_a_value_is_found_wherever_a_block_ends(api, monkeypatch, before_cut):
     monkeypatch.setattr(blocks, "_CUTS", [])  # as in a text without a good place for a cut
-    text = ("und so weiter " * 300)[: LONGEST - before_cut] + SENTENCE + "und so weiter " * 50
+    text = ("und so weiter " * 300)[before_cut - LONGEST :] + SENTENCE + "und so weiter " * 50
     assert next(cut(text)) == (0, LONGEST)
     assert api.found(text) == [
         ("PERSON", "Henriette Brandstetter"),

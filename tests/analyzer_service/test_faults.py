@@ -19,7 +19,7 @@ SHORT = f"Frau Jana Roth hat die Steuer-ID {TAX_ID}."
 WITH_FAILING_MODEL = """
 import os
 from analyzer_service.cli import main
-from models.tagger import Tagger
+from models.cascade import Tagger
 
 def fail(*_):
     raise MemoryError

@@ -99,7 +99,7 @@ def test_a_block_is_refused_by_type_and_counted_without_its_value(staff, caplog)
     "text",
     [
         "«SEEADLER»_API, «blue-harbor», get«BlueHarbor»Url, «Seeadler»s, «Seeadler»projekt",
-        "Der See, ein Adler, a blue sky, the harbor",
+        "Der See, ein Steinadler, a blue sky, the harbor",
         "«E-204417» und e-204418",
         "Siehe https://wiki.docs.nordlicht.example/team/ilse-vogt der NORDLICHT GMBH",
     ],

@@ -1,0 +1,108 @@
+"""Write the tables of docs/accuracy.md: `python -m models.training.accuracy DATA NAME=URL...`."""
+
+import json
+import random
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from statistics import fmean
+
+import click
+import requests
+
+from models.training.configuration import BUNDLED, Configuration
+from models.training.corpora import LANGUAGES, read_corpora, read_raw_text
+from models.training.evaluate import SCORED, Finder, evaluate
+from models.training.examples import Example, Span
+from models.training.soft_labels import first_texts
+
+FEW_NAMES = ("de-legalguides", "de-softwaredocs", "en-medical")  # raw files
+_ROWS, _RAW_CHARACTERS = 1000, 100_000  # the most that is sent of one corpus, and of one raw file
+_LANGUAGE_NAMES = dict(zip(LANGUAGES, ("German", "English"), strict=True))
+
+Figures = dict[str, dict[str, dict[str, float]]]  # by table, then by corpus, then by measure
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("servers", nargs=-1, metavar="NAME=URL...")
+@click.option("--page", type=click.Path(exists=True, path_type=Path), default="docs/accuracy.md")
+@click.option(
+    "--figures",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="build/accuracy.json",
+    help="Keeps each server's figures, so that one can be measured again without the others.",
+)
+def main(data: Path, servers: tuple[str, ...], page: Path, figures: Path) -> None:
+    """Score each server's /analyze on DATA, and give it a column in the page's tables."""
+    if not all("=" in server for server in servers):
+        raise click.UsageError("Give each server as NAME=URL.")
+    by_server = json.loads(figures.read_bytes()) if figures.exists() else {}
+    figures.parent.mkdir(parents=True, exist_ok=True)
+    for name, url in (server.split("=", 1) for server in servers):
+        by_server[name] = measure(url, data, Configuration.load(BUNDLED).held_out)
+        figures.write_text(json.dumps(by_server, indent=2))
+    page.write_text(with_tables(page.read_text(encoding="utf-8"), by_server), encoding="utf-8")
+
+
+def measure(url: str, data: Path, held_out: list[str]) -> Figures:
+    """A held-out corpus is sampled from both of its files, and any other from its dev file."""
+    unseen = {c.name: c.examples for c in read_corpora(data, "train") if c.name in held_out}
+    figures: Figures = {"held-out": {}, "dev": {}, "few-names": {}}
+    with requests.Session() as session:
+        for corpus in read_corpora(data, "dev"):
+            examples = _sample(corpus.examples + unseen.get(corpus.name, []))
+            table = figures["held-out" if corpus.name in unseen else "dev"]
+            table[corpus.name] = evaluate(_finder(session, url, corpus.language), examples)
+        for name, rows in read_raw_text(data, kept_back=True).items():
+            if name in FEW_NAMES:
+                find, texts = _finder(session, url, name[:2]), first_texts(rows, _RAW_CHARACTERS)
+                spans = sum(span.label in SCORED for text in texts for span in find(text))
+                figures["few-names"][name] = {"spans": spans * 100_000 / sum(map(len, texts))}
+    return figures
+
+
+def with_tables(page: str, by_server: Mapping[str, Figures]) -> str:
+    """The page with a fresh table after each comment such as `<!-- table: dev -->`."""
+
+    def replacement(old: re.Match[str]) -> str:
+        return old[1] + _table({server: figures[old[2]] for server, figures in by_server.items()})
+
+    return re.sub(r"(<!-- table: (\S+) -->\n)(?:\|.*\n)*", replacement, page)
+
+
+def _table(by_server: Mapping[str, Mapping[str, Mapping[str, float]]]) -> str:
+    corpora = next(iter(by_server.values()))
+    titles = {"f1": "F1", "leak": "Leak in %", "spans": "Spans in 100 KB"}
+    measures = [name for name in titles if any(name in figures for figures in corpora.values())]
+    columns = [(measure, server) for measure in measures for server in by_server]
+
+    def means(names: list[str]) -> list[str]:
+        return [f"{fmean(by_server[s][name][m] for name in names):.1f}" for m, s in columns]
+
+    rows = [["Corpus", *(f"{titles[m]}: {s}" for m, s in columns)]]
+    rows.append(["---", *["---:"] * len(columns)])
+    for language, title in _LANGUAGE_NAMES.items():
+        names = [name for name in corpora if name.startswith(language)]
+        rows += ([f"`{name}`", *means([name])] for name in names)
+        if len(names) > 1 and "f1" in measures:
+            rows.append([f"**{cell}**" for cell in (f"{title}, mean", *means(names))])
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def _finder(session: requests.Session, url: str, language: str) -> Finder:
+    def find(text: str) -> list[Span]:
+        body = {"text": text, "language": language}
+        reply = session.post(f"{url}/analyze", json=body, timeout=120)
+        reply.raise_for_status()
+        return [Span(found["start"], found["end"], found["entity_type"]) for found in reply.json()]
+
+    return find
+
+
+def _sample(examples: list[Example]) -> Iterable[Example]:
+    return random.Random(0).sample(examples, _ROWS) if len(examples) > _ROWS else examples
+
+
+if __name__ == "__main__":
+    main()
