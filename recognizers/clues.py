@@ -8,7 +8,7 @@ Neither may ever hide a value: tests/recognizers/test_shortcuts.py compares each
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import repeat
 
@@ -59,7 +59,7 @@ def _folded_stems(stems: Stems) -> list[bytes]:
 
 
 def _matches_at(
-    pattern: re.Pattern[str], text: str, places: Sequence[int]
+    pattern: re.Pattern[str], text: str, places: Iterable[int]
 ) -> Iterator[re.Match[str]]:
     return filter(None, map(pattern.match, repeat(text), places))
 
@@ -84,7 +84,8 @@ def around(
     def search(position: int) -> re.Match[str] | None:
         if not stems:
             return clue.search(text, position)
-        return next(_matches_at(clue, text, places[bisect_left(places, position) :]), None)
+        later = range(bisect_left(places, position), len(places))  # a slice would copy them all
+        return next(_matches_at(clue, text, map(places.__getitem__, later)), None)
 
     start = end = position = 0
     while position < len(text) and (found := search(position)):

@@ -42,9 +42,10 @@ def report(response: Response) -> Response:
     if request.blueprint != "operations":
         route = request.url_rule.rule if request.url_rule else "unknown"
         metrics, began, correlation = _metrics(), g.began, correlation_id()
+        status = response.status_code  # a hook that held the response would keep its body alive
 
         def outcome() -> tuple[str, int, float, Telemetry]:
-            return route, response.status_code, time.monotonic() - began, telemetry
+            return route, status, time.monotonic() - began, telemetry
 
         if request.blueprint == "proxy" and response.is_streamed:  # it may yet fail
             response.call_on_close(lambda: metrics.count(*outcome()))

@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import selectors
 import socket
 import time
@@ -119,6 +120,10 @@ class Worker(ThreadWorker):
         for client in slowest[: self.nr_conns // 10 + 1]:
             if seconds[client] > _GRACE_SECONDS:
                 client.cut_off()
+
+    def handle_quit(self, sig: int, frame: object) -> None:
+        """Stop at once. Gunicorn would wait for open streams, or for a lock that it holds."""
+        os._exit(0)
 
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: Exception) -> None:
         """Gunicorn's own answer is HTML, and both it and the log line quote the request."""

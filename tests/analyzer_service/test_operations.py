@@ -1,7 +1,9 @@
 """Metrics, logs, the API key and the operations port."""
 
+import gc
 import json
 import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -120,3 +122,13 @@ def test_the_operations_port_serves_no_api(start_server):
     assert requests.get(f"{server.url}/metrics").status_code == 404
     as_main_port = {"Host": f"127.0.0.1:{server.port}"}
     assert requests.post(f"{operations}/analyze", headers=as_main_port).status_code == 404
+
+
+def test_a_reply_is_freed_without_the_garbage_collector(api):
+    gc.disable()
+    try:
+        with api.app.test_request_context("/analyze", method="POST", json={"text": MAIL}):
+            reply = weakref.ref(api.app.full_dispatch_request())
+        assert reply() is None
+    finally:
+        gc.enable()

@@ -394,6 +394,16 @@ def test_sigterm_lets_a_stream_finish(start_server, model):
     assert server.process.wait(60) == 0
 
 
+def test_ctrl_c_does_not_wait_for_a_stream(start_server, model):
+    server = start_server(PII_UPSTREAMS=f"llm={model.url}")
+    model.send = pause = Pause()
+    reply = post(server, "chat/completions", stream=True)
+    assert pause.began.wait(60)
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(60) == 0
+    reply.close()
+
+
 def test_no_value_or_credential_reaches_a_log_or_a_metric(server, stub):
     paths = [*BODIES, "embeddings", "messages/count_tokens", f"files/{MAIL}", f"models?a={MAIL}"]
     faults = [None, lambda: ({"error": TEXT}, 500), lambda: TEXT, lambda: redirect(f"/{MAIL}")]
