@@ -4,14 +4,11 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntFlag, auto
-from functools import cache
 from pathlib import Path
 from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-
-from models import WEIGHTS
 
 
 class Listed(IntFlag):
@@ -86,8 +83,3 @@ class WordTable(HashedWords):
     FILE = "words.npz"
     COLUMNS = 12
     LEVELS = 16
-
-
-@cache
-def bundled_lexicon() -> Lexicon:
-    return Lexicon.load(WEIGHTS)
