@@ -3,25 +3,34 @@
 from pathlib import Path
 
 from models import WEIGHTS
-from models.calibration import load_calibration, score_of
+from models.calibration import load_calibrations, score_of
 from models.cascade import Cascade, Mode
-from models.entities import LABELS, Prediction
+from models.entities import LOCATION, ORGANIZATION, PERSON, VALUE_LABELS, Prediction, Reading
+from models.labels import TOPICS
 from models.spans import entities
 from models.words import split_words
 
 
 class BundledModel:
     name = "BundledNerRecognizer"
-    entity_types = frozenset(LABELS[1:])
+    entity_types = frozenset({PERSON, LOCATION, ORGANIZATION, *VALUE_LABELS})
 
     def __init__(self, mode: Mode = "cascade", folder: Path = WEIGHTS) -> None:
         self._cascade = Cascade(folder, mode)
-        self._calibration = load_calibration(folder, mode)
+        self._calibrations = load_calibrations(folder, mode)
 
-    def find(self, text: str) -> list[Prediction]:
+    def find(self, text: str) -> Reading:
         words = split_words(text)
-        return list(entities(text, words, self._cascade.tag(words), self._calibration))
+        if not len(words):
+            return Reading([], frozenset())
+        tags = self._cascade.tag(words)
+        calibration = self._calibrations[tags.language]
+        topics = zip(TOPICS, tags.topics.tolist(), strict=True)
+        return Reading(
+            list(entities(text, words, tags, calibration)),
+            frozenset(topic for topic, chance in topics if chance >= calibration.topics[topic]),
+        )
 
     def score(self, prediction: Prediction, german: bool) -> float:
-        entity_type, _, _, probability = prediction
-        return score_of(entity_type, probability or 0, self._calibration[entity_type], german)
+        thresholds = self._calibrations[prediction.language].types[prediction.entity_type]
+        return score_of(prediction.entity_type, prediction.probability or 0, thresholds, german)

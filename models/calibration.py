@@ -1,42 +1,61 @@
-"""Map the model's probabilities to scores that fit the floors which gateways apply."""
+"""Map the model's probabilities to verdicts, and to scores that fit the floors of gateways."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from models.entities import LOCATION, ORGANIZATION, PERSON
+from models.entities import LOCATION, ORGANIZATION, PERSON, Privacy
 
 TOP_SCORE = 0.99  # 1 is for values that a checksum proves
 # The scores at the noise limit and at the floor.
-_GERMAN_SCALE = {PERSON: (0.4, 0.6), LOCATION: (0.4, 0.6), ORGANIZATION: (0.6, 0.85)}
-_OTHER_SCALE = {PERSON: (0.6, 0.9), LOCATION: (0.6, 0.9), ORGANIZATION: (0.6, 0.85)}
+_SCALE = {ORGANIZATION: (0.6, 0.85), "DATE_TIME": (0.6, 0.9)}
+_GERMAN_SCALE = _SCALE | dict.fromkeys((PERSON, LOCATION), (0.4, 0.6))
+_OTHER_SCALE = _SCALE | dict.fromkeys((PERSON, LOCATION), (0.6, 0.9))
+_VALUE_SCALE = 0.4, 0.7
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """One type's probabilities: below `noise` nothing is reported, and `floor` meets the floor."""
+    """One type's probabilities: below `noise` nothing is reported, and `floor` meets the floor.
+
+    From `doubtful` on, an entity may be a private person's, and from `private` on it counts as one.
+    """
 
     noise: float
     floor: float
+    doubtful: float
+    private: float
+
+    def privacy(self, probability: float) -> Privacy:
+        if probability >= self.private:
+            return Privacy.PRIVATE
+        return Privacy.DOUBTFUL if probability >= self.doubtful else Privacy.PUBLIC
 
 
-Calibration = dict[str, Thresholds]  # by entity type
+@dataclass(frozen=True)
+class Calibration:
+    """For the texts of one language."""
+
+    types: dict[str, Thresholds]
+    topics: dict[str, float]  # the probability from which a text has each
+
+
+_BY_LANGUAGE = TypeAdapter(dict[str, Calibration])
 
 
 def score_of(entity_type: str, probability: float, thresholds: Thresholds, german: bool) -> float:
     """A line from the noise limit to the floor, and another from there to certainty."""
-    scores = (*(_GERMAN_SCALE if german else _OTHER_SCALE)[entity_type], TOP_SCORE)
-    score = np.interp(probability, (thresholds.noise, thresholds.floor, 1.0), scores)
+    scale = (_GERMAN_SCALE if german else _OTHER_SCALE).get(entity_type, _VALUE_SCALE)
+    score = np.interp(probability, (thresholds.noise, thresholds.floor, 1.0), (*scale, TOP_SCORE))
     return int(score * 10_000 + 1e-6) / 10_000  # rounded down, so never up to the floor
 
 
-def load_calibration(folder: Path, mode: str) -> Calibration:
-    by_type = json.loads((folder / f"calibration-{mode}.json").read_bytes())
-    return {entity_type: Thresholds(**points) for entity_type, points in by_type.items()}
+def load_calibrations(folder: Path, mode: str) -> dict[str, Calibration]:
+    return _BY_LANGUAGE.validate_json((folder / f"calibration-{mode}.json").read_bytes())
 
 
-def save_calibration(calibration: Calibration, folder: Path, mode: str) -> None:
+def save_calibrations(by_language: dict[str, Calibration], folder: Path, mode: str) -> None:
     path = folder / f"calibration-{mode}.json"
-    path.write_text(json.dumps(calibration, default=asdict, indent=2))
+    path.write_bytes(_BY_LANGUAGE.dump_json(by_language, indent=2) + b"\n")

@@ -8,25 +8,30 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from models.entities import LABELS
 from models.features import OPENING, Features, Featurizer, Pieces
+from models.labels import LABEL_COLUMNS, NAMED, PRIVATELY_NAMED, TOPIC_COLUMNS, VALUES
 from models.words import Words
 
 Mode = Literal["cascade", "fast"]
 
-ROW_LENGTH = 24  # pieces that the reviewer reads at a time, the opening included
-MARGIN = 5  # pieces of context that a word needs on either side
-DOUBT = 0.1, 0.5  # the tagger's probability that a word is a person or a place
-WEIGHT = 0.5  # of the reviewer's opinion
+ROW_LENGTH = 48  # pieces that the reviewer reads at a time, the opening included
+MARGIN = 8  # pieces of context that a word needs on either side
+# The tagger's probabilities at which the reviewer is asked: whether a word is a person or a
+# place, whether that is a private one, whether it is a personal value, and whether a topic holds.
+DOUBTS = [(NAMED, 0.1, 0.45), (PRIVATELY_NAMED, 0.07, 0.6), (VALUES, 0.2, 0.6)]
+TOPIC_DOUBT = 0.04, 0.7
+WEIGHT = 0.55  # of the reviewer's opinion
 _LEAST_PROBABILITY = 1e-4  # so that neither opinion has a veto
-_ROWS_A_RUN = 8  # more would only take memory
+_ROWS_A_RUN = 4  # more would only take memory
 
 
 class Tags(NamedTuple):
-    """The model's probabilities, with one row for each word."""
+    """The model's probabilities for a text."""
 
-    labels: NDArray[np.float32]  # one column for each label
-    name_starts: NDArray[np.float32]  # that the word is the first of its name, if it is in one
+    labels: NDArray[np.float32]  # words x labels
+    name_starts: NDArray[np.float32]  # that each word is the first of its name, if it is in one
+    topics: NDArray[np.float32]
+    language: str
 
 
 class OnnxModel:
@@ -37,63 +42,67 @@ class OnnxModel:
         options.intra_op_num_threads = 1  # the cores go to concurrent requests
         options.enable_mem_pattern = False  # it would keep a plan for every length of text
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        self._input_names = [wanted.name for wanted in self._session.get_inputs()]
 
-    def run(self, inputs: Mapping[str, NDArray[np.int32]]) -> list[NDArray[np.float32]]:
-        """Inputs that the network does not take are left out: a teacher may be an older model."""
-        return list(self._session.run(None, {name: inputs[name] for name in self._input_names}))
+    def logits(self, inputs: Mapping[str, NDArray[np.int32]]) -> NDArray[np.float32]:
+        return np.asarray(self._session.run(None, dict(inputs))[0])
 
 
 class Cascade:
-    """The tagger and, except in the fast mode, the reviewer."""
+    """The tagger, a convolutional network, and except in the fast mode the reviewer."""
 
     def __init__(self, folder: Path, mode: Mode) -> None:
         self._featurize = Featurizer.load(folder)
-        self._tagger = Tagger(folder)
+        self._tagger = OnnxModel(folder / "tagger.onnx")
         self._reviewer = Reviewer(folder) if mode == "cascade" else None
 
     def tag(self, words: Words) -> Tags:
-        if not len(words):
-            return Tags(np.empty((0, len(LABELS)), np.float32), np.empty(0, np.float32))
+        """There must be at least one word."""
         features = self._featurize(words)
-        labels, name_starts = self._tagger.probabilities(features)
+        logits = self._tagger.logits(vars(features))
+        labels, topics = softmax(logits[:, LABEL_COLUMNS]), logits[:, TOPIC_COLUMNS].max(axis=0)
         if self._reviewer:
-            labels = self._reviewer.revised(features, labels)
-        return Tags(labels, name_starts)
-
-
-class Tagger:
-    """The first stage: a convolutional network."""
-
-    def __init__(self, folder: Path) -> None:
-        self._model = OnnxModel(folder / "tagger.onnx")
-
-    def probabilities(self, features: Features) -> Tags:
-        return Tags(*self._model.run(vars(features)))
+            telling = logits[:, TOPIC_COLUMNS].argmax(axis=0)
+            self._reviewer.revise(features, labels, topics, telling)
+        return Tags(labels, sigmoid(logits[:, -1]), sigmoid(topics), features.language)
 
 
 class Reviewer:
     """The second stage: a small transformer that reads again around the words in doubt."""
 
-    def __init__(
-        self, folder: Path, doubt: tuple[float, float] = DOUBT, weight: float = WEIGHT
-    ) -> None:
-        self._doubt, self._weight = doubt, weight
+    def __init__(self, folder: Path) -> None:
         self._model = OnnxModel(folder / "reviewer.onnx")
 
-    def revised(self, features: Features, labels: NDArray[np.float32]) -> NDArray[np.float32]:
-        named = labels[:, 1] + labels[:, 2]
-        least, most = self._doubt
-        doubted = np.flatnonzero((named > least) & (named < most) & features.is_word)
-        if not len(doubted):
-            return labels
-        pieces = Pieces.of(features)
+    def revise(
+        self,
+        features: Features,
+        labels: NDArray[np.float32],
+        topics: NDArray[np.float32],
+        telling: NDArray[np.intp],
+    ) -> None:
+        """Change the labels and the topics' logits. `telling` is each topic's strongest word."""
+        in_doubt = np.zeros(len(labels), dtype=bool)
+        for columns, least, most in DOUBTS:
+            in_doubt |= _between(labels[:, columns].sum(axis=1), least, most)
+        in_doubt &= features.is_word
+        in_doubt[telling[_between(sigmoid(topics), *TOPIC_DOUBT)]] = True
+        if not in_doubt.any():
+            return
+        words, logits = self._read(Pieces.of(features), np.flatnonzero(in_doubt))
+        labels[words] = blended(labels[words], softmax(logits[:, LABEL_COLUMNS]), WEIGHT)
+        change = logits[:, TOPIC_COLUMNS].max(axis=0) - topics
+        topics += WEIGHT * change * np.isin(telling, words)
+
+    def _read(
+        self, pieces: Pieces, doubted: NDArray[np.intp]
+    ) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        """The words well inside the windows, and their logits: all of them have been paid for."""
         length = min(ROW_LENGTH - 1, len(pieces.ids))
         starts = _window_starts(pieces.bounds, doubted, length)
         windows = starts[:, None] + np.arange(length)
-        logits = self._logits(pieces, np.insert(windows, 0, OPENING, axis=1))[:, 1:]
+        rows = np.insert(windows, 0, OPENING, axis=1)
+        runs = (rows[first : first + _ROWS_A_RUN] for first in range(0, len(rows), _ROWS_A_RUN))
+        logits = np.concatenate([self._model.logits(pieces.inputs(run)) for run in runs])[:, 1:]
 
-        # Every word well inside a window gets the second opinion: it has been paid for.
         left = np.where(starts > 0, starts + MARGIN, 0)
         right = np.where(
             starts + length < len(pieces.ids), starts + length - MARGIN, len(pieces.ids)
@@ -103,14 +112,20 @@ class Reviewer:
         words, counts = np.unique(word_of_piece, return_counts=True)
         order = np.argsort(word_of_piece, kind="stable")
         sums = np.add.reduceat(logits[inside][order], counts.cumsum() - counts)
-        opinion = np.exp(sums / counts[:, None])
-        opinion /= opinion.sum(axis=1, keepdims=True)
-        labels[words] = blended(labels[words], opinion, self._weight)
-        return labels
+        return words, (sums / counts[:, None]).astype(np.float32)
 
-    def _logits(self, pieces: Pieces, rows: NDArray[np.intp]) -> NDArray[np.float32]:
-        runs = (rows[first : first + _ROWS_A_RUN] for first in range(0, len(rows), _ROWS_A_RUN))
-        return np.concatenate([self._model.run(pieces.inputs(run))[0] for run in runs])
+
+def softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def sigmoid(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
+def _between(values: NDArray[np.float32], least: float, most: float) -> NDArray[np.bool_]:
+    return (values > least) & (values < most)
 
 
 def blended(

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from models.lexicon import LIST_COUNT, Lexicon, WordTable
+from models.lexicon import LIST_COUNT, Lexicon, Renown, WordTable, hashes_of
 from models.vocabulary import BARE_WORD_START, PADDING, WORD_START, Vocabulary
 from models.words import Words
 
@@ -45,12 +45,14 @@ _TRAIT_SIZES = {
     "lists": 1 << LIST_COUNT,
     "shape and length": len(Shape) * _LENGTHS,
     "piece counts": SLOTS * SLOTS,
+    "renowned word": 1 << Renown.LISTS,
+    "renowned pair": 1 << Renown.LISTS,
     "glued": 2,
 }
-_TRAIT_OFFSETS = np.cumsum([0, *_TRAIT_SIZES.values()], dtype=np.int32)
+TRAIT_OFFSETS = np.cumsum([0, *_TRAIT_SIZES.values()], dtype=np.int32)
 TRAIT_COUNT = len(_TRAIT_SIZES)
-TRAIT_ROWS = int(_TRAIT_OFFSETS[-1])
-LISTS_TRAIT = 0
+TRAIT_ROWS = int(TRAIT_OFFSETS[-1])
+LISTS_TRAIT, RENOWN_TRAITS = 0, slice(3, 5)
 
 # So do the columns of the word table. The first row of each range is its level 0, "unknown".
 LEVEL_ROWS = WordTable.COLUMNS * WordTable.LEVELS
@@ -69,16 +71,23 @@ class Features:
 
     @property
     def is_word(self) -> NDArray[np.bool_]:
-        return self._has_shape(Shape.LOWER, Shape.MIXED_CASE)
+        """Whether each is of letters or digits, and no mark or line break."""
+        return self._has_shape(Shape.LOWER, Shape.LETTERS_FIRST)
+
+    @property
+    def language(self) -> str:
+        """The one in which the words are commoner."""
+        levels = (self.levels - LEVEL_OFFSETS).sum(axis=0)
+        return "de" if levels[3:5].sum() > levels[8:10].sum() else "en"
 
     def _has_shape(self, first: int, last: int) -> NDArray[np.bool_]:
-        shapes = (self.traits[:, 1] - _TRAIT_OFFSETS[1]) // _LENGTHS
+        shapes = (self.traits[:, 1] - TRAIT_OFFSETS[1]) // _LENGTHS
         return np.asarray((shapes >= int(first)) & (shapes <= int(last)))
 
     @property
     def piece_counts(self) -> NDArray[np.int32]:
         """Words x 2 spellings."""
-        further = np.divmod(self.traits[:, 2] - _TRAIT_OFFSETS[2], SLOTS)
+        further = np.divmod(self.traits[:, 2] - TRAIT_OFFSETS[2], SLOTS)
         return np.asarray(np.stack(further, axis=1) + 1)
 
 
@@ -87,13 +96,19 @@ class Featurizer:
     vocabulary: Vocabulary
     lexicon: Lexicon
     word_table: WordTable
+    renown: Renown
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(Vocabulary.load(folder), Lexicon.load(folder), WordTable.load(folder))
+        return cls(
+            Vocabulary.load(folder),
+            Lexicon.load(folder),
+            WordTable.load(folder),
+            Renown.load(folder),
+        )
 
     def save(self, folder: Path) -> None:
-        for part in (self.vocabulary, self.lexicon, self.word_table):
+        for part in (self.vocabulary, self.lexicon, self.word_table, self.renown):
             part.save(folder)
 
     def __call__(self, words: Words) -> Features:
@@ -103,16 +118,19 @@ class Featurizer:
         pieces, counts = self._pieces(spellings(rows, forms))
 
         traits = np.zeros((len(forms), TRAIT_COUNT), dtype=np.int32)
-        traits[:, 0] = self.lexicon.look_up(forms)
+        hashes = hashes_of(forms)
+        traits[:, 0] = self.lexicon.at(hashes)
         traits[:, 1] = [
             _shape(word) * _LENGTHS + min(len(form), _LENGTHS - 1)
             for word, form in zip(rows, forms, strict=True)
         ]
         traits[:, 2] = counts[:, 0] * SLOTS + counts[:, 1]
+        traits[:, 3] = self.renown.at(hashes)
         traits = traits[row_of_word]
-        traits[:, 3] = words.glued
-        levels = self.word_table.look_up(forms) + LEVEL_OFFSETS
-        return Features(pieces[row_of_word], traits + _TRAIT_OFFSETS[:-1], levels[row_of_word])
+        traits[:, 4] = self.renown.in_pairs(hashes[row_of_word])
+        traits[:, 5] = words.glued
+        levels = self.word_table.at(hashes) + LEVEL_OFFSETS
+        return Features(pieces[row_of_word], traits + TRAIT_OFFSETS[:-1], levels[row_of_word])
 
     def _pieces(self, spelt: list[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         ids, firsts = self.vocabulary.encode(spelt)

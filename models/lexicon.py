@@ -47,12 +47,23 @@ class HashedWords:
         np.savez_compressed(folder / self.FILE, self.hashes, self.values)
 
     def look_up(self, words: Iterable[str]) -> NDArray[np.uint8]:
-        """The value of each word, and zero for a word that is not there."""
-        hashes = hashes_of(words)
+        return self.at(hashes_of(words))
+
+    def at(self, hashes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+        """The value of each hash, and zero for one that is not there."""
         places = np.minimum(np.searchsorted(self.hashes, hashes), len(self.hashes) - 1)
         values = self.values[places]
         values[self.hashes[places] != hashes] = 0
         return values
+
+    @classmethod
+    def of_lists(cls, hashed: Sequence[NDArray[np.uint32]]) -> Self:
+        """A flag for each list that holds a hash. The first list sets the lowest bit."""
+        hashes = np.unique(np.concatenate(hashed))
+        flags = np.zeros(len(hashes), dtype=np.uint8)
+        for bit, members in enumerate(hashed):
+            flags[np.searchsorted(hashes, members)] |= 1 << bit
+        return cls(hashes, flags)
 
 
 class Lexicon(HashedWords):
@@ -62,13 +73,36 @@ class Lexicon(HashedWords):
 
     @classmethod
     def build(cls, lists: Sequence[Iterable[str]]) -> Self:
-        """The first list sets the lowest bit."""
-        hashed = [hashes_of(words) for words in lists]
-        hashes = np.unique(np.concatenate(hashed))
+        return cls.of_lists([hashes_of(words) for words in lists])
+
+
+class Renown(HashedWords):
+    """Well-known names: of stars, of people in history, of characters, and of works and brands.
+
+    Each list flags the last word of its names, and every two words that follow each other in one.
+    """
+
+    FILE = "renown.npz"
+    LISTS = 4
+
+    @classmethod
+    def build(cls, lists: Sequence[Iterable[Sequence[str]]]) -> Self:
+        """Each name is given as its words."""
+        hashed = ([hashes_of(name) for name in names] for names in lists)
+        return cls.of_lists(
+            [np.concatenate([np.append(_pairs(h), h[-1:]) for h in names]) for names in hashed]
+        )
+
+    def in_pairs(self, hashes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+        """For the words of a text, the flags that each earns together with a neighbour."""
         flags = np.zeros(len(hashes), dtype=np.uint8)
-        for bit, members in enumerate(hashed):
-            flags[np.searchsorted(hashes, members)] |= 1 << bit
-        return cls(hashes, flags)
+        flags[1:] = pairs = self.at(_pairs(hashes))
+        flags[:-1] |= pairs
+        return flags
+
+
+def _pairs(hashes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    return hashes[:-1] * np.uint32(0x9E3779B1) + hashes[1:]
 
 
 class WordTable(HashedWords):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import spacy
 
-from models.entities import Prediction
+from models.entities import Prediction, Reading
 
 SCORE = 0.9  # spaCy gives no probabilities; this clears every floor for names
 
@@ -24,14 +24,15 @@ class SpacyPipeline:
         labels = {label for labels in self._nlp.pipe_labels.values() for label in labels}
         self.entity_types = frozenset(type_of_label[label] for label in labels & {*type_of_label})
 
-    def find(self, text: str) -> list[Prediction]:
+    def find(self, text: str) -> Reading:
         # Without a memory zone, spaCy keeps every word that it has seen. Zones cannot overlap.
         with self._lock, self._nlp.memory_zone():
-            return [
-                Prediction(kind, span.start_char, span.end_char, None)
+            entities = [
+                Prediction(kind, span.start_char, span.end_char)
                 for span in self._nlp(text).ents
                 if (kind := self._type_of_label.get(span.label_))
             ]
+        return Reading(entities)
 
     def score(self, prediction: Prediction, german: bool) -> float:
         return SCORE * self._factors.get(prediction.entity_type, 1)

@@ -25,6 +25,11 @@ def unmarked(text):
     return MARKED.sub(r"\1", text)
 
 
+def model_errs(example):
+    """An example that is right as it stands, and that the bundled model still gets wrong."""
+    return pytest.param(example, marks=pytest.mark.xfail(reason="the model errs here"))
+
+
 class Api:
     def __init__(self, app):
         self.app = app

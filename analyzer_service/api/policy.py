@@ -184,9 +184,9 @@ def _selection(
         names = _by_type(NAME_TYPES) | names
 
     ner = registry.ner_for(language)
-    reads_names = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
+    runs_model = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
     rules = [*registry.rules_for(names.keys()), *user_rules]
-    return Selection.of(names, rules, ner if reads_names else None)
+    return Selection.of(names, rules, ner if runs_model else None)
 
 
 def _by_type(names: Iterable[str]) -> dict[str, str]:

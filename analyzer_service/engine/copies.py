@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from recognizers import lists
 from recognizers.clean_text import clean
-from recognizers.kinds.surroundings import PARTICLES, SALUTATIONS, Surroundings
 from recognizers.labels import spellings
 from recognizers.spans import LOCATION, PERSON, Span
 from recognizers.spelling import plain, without_accents, word_set
+from recognizers.surroundings import PARTICLES, SALUTATIONS, Surroundings
 from recognizers.terms import Terms
 from recognizers.whole_words import WholeWords
 
@@ -136,8 +136,6 @@ def _is_used_as_a_name(place: Surroundings) -> bool:
     if word.islower() or (word.isupper() and len(word) < 3):
         is_rare = len(word) > 5 and word in lists.NAMES and not place.follows_an_article
         return not is_everyday and (is_rare or bool(_AFTER_AN_INITIAL.search(place.left[-5:])))
-    if place.introduces_a_person:
-        return word in lists.NAMES or not is_everyday
     common_names = lists.COMMON_GIVEN_NAMES, lists.COMMON_SURNAMES, lists.LARGE_TOWNS
     names = common_names if is_everyday else (lists.NAMES, lists.TOWNS)
     starts_a_question = is_everyday and not place.before and place.following in _AFTER_A_VERB

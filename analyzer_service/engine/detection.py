@@ -12,7 +12,7 @@ from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.scheduler import Cause, Scheduler, Ticket
 from analyzer_service.engine.telemetry import Telemetry
-from models.entities import Prediction
+from models.entities import Reading
 from recognizers.base import Recognizer
 from recognizers.blocks import Block
 from recognizers.document import Document
@@ -36,6 +36,7 @@ class Detection:
     document: Document
     spans: list[Span] = field(default_factory=list)
     gaps: list[Span] = field(default_factory=list)  # stretches that were not read in full
+    topics: set[str] = field(default_factory=set)  # of the blocks that the model has read
     end: int = 0  # how far the blocks have come
 
 
@@ -91,7 +92,7 @@ class Detector:
     def _read(self, detection: Detection) -> None:
         document, policy = detection.document, self.policy
         matches = list(self._search(document))
-        predicting: deque[tuple[Block, Future[list[Prediction]]]] = deque()
+        predicting: deque[tuple[Block, Future[Reading]]] = deque()
         try:
             for block in document.blocks(policy.context, self.context_rules, policy.decided_types):
                 known = len(detection.spans)
@@ -171,29 +172,27 @@ class Detector:
 
     def _start_model(
         self, ner: NerRecognizer, block: Block, detection: Detection
-    ) -> Future[list[Prediction]] | None:
+    ) -> Future[Reading] | None:
         """None if the cache has the answer, or if there is no time for one."""
         text = ner.input_of(block)
         key = self.cache.key(text, ner.id)
 
-        def predict() -> list[Prediction]:
-            predictions = ner.predict(text)
-            self.cache.put(key, predictions)  # even if this request no longer waits for them
-            return predictions
+        def predict() -> Reading:
+            reading = ner.predict(text)
+            self.cache.put(key, reading)  # even if this request no longer waits for it
+            return reading
 
-        predictions = self.cache.get(key)
-        self.telemetry.cache["miss" if predictions is None else "hit"] += 1
-        if predictions is not None:
-            detection.spans += ner.spans(block, predictions, self.policy.german)
+        reading = self.cache.get(key)
+        self.telemetry.cache["miss" if reading is None else "hit"] += 1
+        if reading is not None:
+            self._add(ner, block, reading, detection)
         elif self._late:
             detection.gaps.append(self._unread_by_model(block, self._late))
         else:
             return self.scheduler.model_pool.submit(predict)
         return None
 
-    def _finish_model(
-        self, block: Block, future: Future[list[Prediction]], detection: Detection
-    ) -> None:
+    def _finish_model(self, block: Block, future: Future[Reading], detection: Detection) -> None:
         with suppress(TimeoutError):
             future.exception(self.ticket.seconds_left)
         if not future.done():
@@ -203,8 +202,14 @@ class Detector:
             logger.error("The model failed", exc_info=error)
             detection.gaps.append(self._unread_by_model(block, "unavailable"))
         elif ner := self.policy.selection.ner:
-            detection.spans += ner.spans(block, future.result(), self.policy.german)
+            self._add(ner, block, future.result(), detection)
             self.ticket.count_pace(block.size, time.monotonic() - self._turn_began)
+
+    def _add(
+        self, ner: NerRecognizer, block: Block, reading: Reading, detection: Detection
+    ) -> None:
+        detection.spans += ner.spans(block, reading.entities, self.policy.german)
+        detection.topics |= reading.topics
 
     def _unread_by_model(self, block: Block, cause: Cause) -> Span:
         return gap(block.start, block.end, cause, RULES_ONLY if self._is_rules_only else WITHHELD)

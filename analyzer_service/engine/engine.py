@@ -7,7 +7,13 @@ from dataclasses import dataclass, field
 from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.copies import SHORTEST, Copies
 from analyzer_service.engine.detection import WITHHELD, Detection, Detector
-from analyzer_service.engine.merge import Ranges, merged, precedence, split_at_breaks
+from analyzer_service.engine.merge import (
+    Ranges,
+    bounded_by_rules,
+    merged,
+    precedence,
+    split_at_breaks,
+)
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.policy_file import load_profiles
 from analyzer_service.engine.profiles import is_about_a_person, is_personal
@@ -15,6 +21,7 @@ from analyzer_service.engine.registry import Registry
 from analyzer_service.engine.scheduler import Scheduler, Ticket
 from analyzer_service.engine.telemetry import Observer, Telemetry, unobserved
 from analyzer_service.settings import Settings
+from models.labels import CATEGORIES
 from recognizers.blocks import LONGEST_WORD, MARGIN
 from recognizers.kinds import with_kinds
 from recognizers.spans import Span
@@ -35,6 +42,7 @@ class Analysis:
     tables: list[list[Verdict]] = field(default_factory=list)
     readable: list[Span] = field(default_factory=list)  # what the profile did not find personal
     is_about_a_person: bool = False
+    sensitive: frozenset[str] = frozenset()  # the special categories that it reveals
 
     def left_readable(self) -> list[Span]:
         """What was found and shows in the masked text, disjoint and in order."""
@@ -121,12 +129,15 @@ def _judged(
     readable, about_a_person = list[Span](), False
     if judged_types:
         candidates, found = list(with_kinds(prose, found)), []
-        about_a_person = bool(detection.gaps) or is_about_a_person(candidates)
+        is_unjudged = bool(detection.gaps) or not policy.selection.ner
+        # Every topic implies a private person.
+        about_a_person = is_unjudged or bool(detection.topics) or is_about_a_person(candidates)
         for span in filter(policy.selection.includes, candidates):
             if span.entity_type not in judged_types or span.source.user_defined:
                 found.append(span._replace(kind=""))
             else:
                 (found if is_personal(span, about_a_person) else readable).append(span)
+    found = list(bounded_by_rules(text, found))
     if policy.finds_copies and found:
         found += allowed(_copies(text, prose, found))
     if policy.german_floors and telemetry.floor_off_by_language is not None:
@@ -142,8 +153,9 @@ def _judged(
         spans = list(merged([*spans, *withheld]))
     spans = list(map(policy.selection.as_asked, spans))
     spans, found, gaps, readable = map(document.original_spans, (spans, found, gaps, readable))
+    sensitive = frozenset(detection.topics.intersection(CATEGORIES))
     return Analysis(
-        document.original, spans, found, gaps, document.tables, readable, about_a_person
+        document.original, spans, found, gaps, document.tables, readable, about_a_person, sensitive
     )
 
 

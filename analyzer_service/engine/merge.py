@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from operator import attrgetter
 
+from models.entities import VALUE_LABELS
 from recognizers.boundaries import BARRIER
-from recognizers.spans import Span
+from recognizers.spans import LOCATION, Rank, Span
 
 _MAY_SPAN_LINES = {"PRIVATE_KEY"}
+_BOUNDED = {*VALUE_LABELS, LOCATION}
 _BREAK = re.compile(rf"[\n\t{BARRIER}]")
+_ATTACHED = re.compile(r"[-_/]?\w")
 _UNBROKEN = re.compile(rf"\S(?:[^\n\t{BARRIER}]*\S)?")
 
 
@@ -61,6 +64,41 @@ def union(group: list[Span]) -> Span:
 
 def merged(spans: Iterable[Span]) -> Iterator[Span]:
     return map(union, overlapping(spans))
+
+
+def bounded_by_rules(text: str, spans: list[Span]) -> Iterator[Span]:
+    """A rule knows better than the model where a value ends and its label begins.
+
+    So to a value that both found, the model adds only further digits, letters that are attached to
+    it, the rest of a password, or what may be the town of an address.
+    """
+    ruled = list(merged(span for span in spans if span.source.rank > Rank.NER))
+    starts, ends = [span.start for span in ruled], [span.end for span in ruled]
+    for span in spans:
+        first, last = bisect_right(ends, span.start), bisect_left(starts, span.end)
+        is_a_value = span.source.rank is Rank.NER and span.entity_type in _BOUNDED
+        if not is_a_value or first >= last:
+            yield span
+            continue
+        between = zip([span.start, *ends[first:last]], [*starts[first:last], span.end], strict=True)
+        before, *inner, after = [text[start:end] for start, end in between]
+        rest = "".join([before, *inner, after])
+        is_cased = not text[span.start : span.end].islower()
+        may_be_a_town = span.entity_type == LOCATION and not (is_cased and rest.islower())
+        if may_be_a_town or any(map(str.isdigit, rest)):
+            yield span
+            continue
+        if span.entity_type == ruled[last - 1].entity_type == "PASSWORD":
+            starts_earlier, goes_on = False, any(map(str.isalnum, after))
+        else:
+            starts_earlier, goes_on = (
+                bool(_ATTACHED.match(before[::-1])),
+                bool(_ATTACHED.match(after)),
+            )
+        for index in range(first, last):
+            start = span.start if index == first and starts_earlier else starts[index]
+            end = span.end if index == last - 1 and goes_on else ends[index]
+            yield span.at(max(span.start, start), min(span.end, end))
 
 
 def split_at_breaks(text: str, prose: str, spans: Iterable[Span]) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from typing import Literal
 from analyzer_service.settings import RestoreMode, TokenStyle
 from recognizers.base import Recognizer
 from recognizers.german_ids import GERMAN_TYPES
-from recognizers.kinds.internet import host_of
+from recognizers.kinds import host_of
 from recognizers.spans import Kind, Rank, Span
 from recognizers.whole_words import WholeWords, folded
 
@@ -16,18 +16,15 @@ Action = Literal["mask", "personal", "keep", "block"]
 
 # What the action `personal` leaves readable: always, and in a text about nobody.
 _PUBLIC = {
-    *(Kind.PUBLIC_FIGURE, Kind.PRODUCT, Kind.EPONYM, Kind.ORDINARY_WORD),
-    *(Kind.COUNTRY, Kind.DATE, Kind.PUBLIC_LINK, Kind.NOBODYS_ADDRESS),
+    *(Kind.PUBLIC_FIGURE, Kind.PRODUCT, Kind.PLACE),
+    *(Kind.DATE, Kind.PUBLIC_LINK, Kind.NOBODYS_ADDRESS),
 }
 _DOUBTFUL = {
-    *(Kind.LIKELY_PUBLIC_FIGURE, Kind.LIKELY_PRODUCT, Kind.PLACE),
-    *(Kind.LIKELY_BIRTH_DATE, Kind.LIKELY_PERSONAL_NUMBER),
+    *(Kind.PERHAPS_PRIVATE_PERSON, Kind.PERHAPS_HOME),
+    *(Kind.PERHAPS_BIRTH_DATE, Kind.PERHAPS_PERSONAL_NUMBER),
 }
-# What makes a text one about a private person.
-_PRIVATE_KINDS = {
-    *(Kind.PRIVATE_PERSON, Kind.KNOWN_TO_THE_WRITER),
-    *(Kind.ADDRESS, Kind.HOME, Kind.BIRTH_DATE, Kind.PROFILE_LINK),
-}
+# What makes a text one about a private person, whatever the model says of it as a whole.
+_PRIVATE_KINDS = {Kind.PRIVATE_PERSON, Kind.ADDRESS, Kind.HOME, Kind.BIRTH_DATE, Kind.PROFILE_LINK}
 _PRIVATE_TYPES = {
     *GERMAN_TYPES,
     *("PERSONAL_ID", "USERNAME", "LICENSE_PLATE", "CH_AHV", "AT_SVNR"),

@@ -10,8 +10,8 @@ from enum import StrEnum
 
 from recognizers import lists
 from recognizers.clean_text import CleanText
-from recognizers.kinds.surroundings import PARTICLES, Surroundings
 from recognizers.spelling import plain, word_set
+from recognizers.surroundings import PARTICLES, Surroundings
 
 
 class NamePart(StrEnum):

@@ -26,8 +26,8 @@ from analyzer_service.masking.schemas import ProtectOptions, within_limits
 from analyzer_service.masking.tokens import token_type
 from analyzer_service.masking.vault import Vault
 from analyzer_service.settings import TokenStyle
-from recognizers.kinds.surroundings import Surroundings
 from recognizers.spans import NAME_TYPES, PERSON, Span
+from recognizers.surroundings import Surroundings
 
 WITHHELD_TEXT = "[content withheld: PII scan unavailable]"
 
@@ -42,6 +42,11 @@ class Masked:
     foreign_tokens: int
     unread: list[Unread]
     analyses: list[tuple[Place, Analysis]]  # their spans are all that was masked, copies included
+
+    @property
+    def sensitive(self) -> list[str]:
+        """The special categories that the request reveals of a private person."""
+        return sorted({name for _, analysis in self.analyses for name in analysis.sensitive})
 
 
 def protect_content(

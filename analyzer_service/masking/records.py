@@ -76,6 +76,7 @@ def analyze_fields(
                     getattr(analyses[number], name).append(policy.selection.as_asked(span))
         for number in record.numbers:
             analyses[number].is_about_a_person = analysis.is_about_a_person
+            analyses[number].sensitive = analysis.sensitive
     return [analyses[firsts.get(number, number)] for number in range(len(fields))]
 
 

@@ -55,6 +55,7 @@ def protect() -> Response:
         content.key: masked.value,
         "vault": current_sealer().seal(vault, scope),
         "detected": masked.detected,
+        "sensitive": masked.sensitive,
         "foreign_tokens": masked.foreign_tokens,
         "unscanned": _paths(masked.unread),
     }

@@ -65,6 +65,7 @@ class Protected(TypedDict):
     request: NotRequired[dict[str, Any]]
     vault: str
     detected: dict[str, int]
+    sensitive: list[str]
     foreign_tokens: int
     unscanned: list[Unscanned]
     mapping: NotRequired[list[MappedValue]]

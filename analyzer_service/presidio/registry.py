@@ -17,6 +17,7 @@ from recognizers.base import Recognizer
 from recognizers.labels import ContextRules
 from recognizers.ner import NerRecognizer
 from recognizers.rules import RULES
+from recognizers.spans import NAME_TYPES
 
 ONLY_WHEN_NAMED = frozenset(
     {"ORGANIZATION", "NRP", "UUID", "PERSONAL_ID", "USERNAME", "LICENSE_PLATE"}
@@ -43,21 +44,22 @@ def load_registry(settings: Settings) -> Registry:
 
     bundled = NerRecognizer(BundledModel(settings.ner_mode))
     ner_entry = next((e for e in listed.recognizers if e.kind in _NER_NAMES), Entry(name="NER"))
-    models = [bundled, *pipelines.values()]
-    for model in models:
+    for model in (bundled, *pipelines.values()):
         model.score_thresholds = ner_entry.score_thresholds or {}
+    # A file that turns off a type's rule means the type, so our model adds only names.
+    of_models = _types(pipelines.values()) | {*NAME_TYPES} if ner_entry.enabled else set()
     built_in = [rule for rule in on if not rule.user_defined]
     registry = Registry(
         rules=[*on, *spare],
         bundled_ner=bundled,
         ner_by_language=pipelines,
         ner_enabled=ner_entry.enabled,
-        default_types=_types([*built_in, *(models if ner_entry.enabled else ())]) - ONLY_WHEN_NAMED,
+        default_types=(_types(built_in) | of_models) - ONLY_WHEN_NAMED,
         context_rules=ContextRules(**_given(files.analyzer.get("context_aware_enhancer") or {})),
         default_threshold=files.analyzer.get("default_score_threshold"),
     )
     if files.registry:
-        usual = _types(_rules(defaults, defaults, languages)[0]) | _types([bundled])
+        usual = _types(_rules(defaults, defaults, languages)[0]) | {*NAME_TYPES}
         if lost := sorted(usual - ONLY_WHEN_NAMED - registry.default_types):
             logger.warning("RECOGNIZER_REGISTRY_CONF_FILE turns off %s", ", ".join(lost))
     if registry.default_threshold == 0:
@@ -113,7 +115,7 @@ def _check_types(settings: Settings, registry: Registry) -> None:
         logger.warning("PII_ENTITY_SCORE_THRESHOLDS: no recognizer finds %s", names)
 
 
-def _types(recognizers: list[Recognizer]) -> frozenset[str]:
+def _types(recognizers: Iterable[Recognizer]) -> frozenset[str]:
     return frozenset(name for recognizer in recognizers for name in recognizer.supported_entities)
 
 

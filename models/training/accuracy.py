@@ -11,7 +11,7 @@ import click
 import requests
 
 from models.training.configuration import BUNDLED, Configuration
-from models.training.corpora import LANGUAGES, read_corpora, read_raw_text
+from models.training.corpora import LANGUAGES, is_kept_back, read_corpora, read_raw_text
 from models.training.evaluate import SCORED, Finder, evaluate
 from models.training.examples import Example, Span
 from models.training.soft_labels import first_texts
@@ -54,9 +54,11 @@ def measure(url: str, data: Path, held_out: list[str]) -> Figures:
             examples = _sample(corpus.examples + unseen.get(corpus.name, []))
             table = figures["held-out" if corpus.name in unseen else "dev"]
             table[corpus.name] = evaluate(_finder(session, url, corpus.language), examples)
-        for name, rows in read_raw_text(data, kept_back=True).items():
+        for name, rows in read_raw_text(data).items():
             if name in FEW_NAMES:
-                find, texts = _finder(session, url, name[:2]), first_texts(rows, _RAW_CHARACTERS)
+                unseen_rows = [text for row, text in enumerate(rows) if is_kept_back(row)]
+                find = _finder(session, url, name[:2])
+                texts = first_texts(unseen_rows, _RAW_CHARACTERS)
                 spans = sum(span.label in SCORED for text in texts for span in find(text))
                 figures["few-names"][name] = {"spans": spans * 100_000 / sum(map(len, texts))}
     return figures

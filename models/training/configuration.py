@@ -1,4 +1,4 @@
-"""The settings of a training run, as a file in configurations/ gives them."""
+"""The settings of a training run, as a file such as bundled.toml gives them."""
 
 import tomllib
 from pathlib import Path
@@ -6,7 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
 
-BUNDLED = Path(__file__).with_name("configurations") / "bundled.toml"
+BUNDLED = Path(__file__).with_name("bundled.toml")
+_EXAMPLE_READINGS = 4  # of a user's own texts, which are few beside the others
 
 
 class _Section(BaseModel, extra="forbid"):
@@ -16,24 +17,19 @@ class _Section(BaseModel, extra="forbid"):
 class Phase(_Section):
     """One stretch of a network's training, and what each of its epochs draws."""
 
-    epochs: int
-    learning_rate: float
+    epochs: int = 1
+    learning_rates: tuple[float, float]  # at its start and at its end
     batch_characters: int
-    corpus_share: float = 1  # of each corpus's rows
-    nameless_share: float  # of the corpora's rows without any entity
+    texts: dict[str, float]  # how often the texts of each folder in texts/ are read
+    corpus_share: float  # of each name corpus's rows
+    nameless_share: float  # of those rows, the ones without any entity
     refilled_share: float  # of the rows with a person, read again with fresh names
     generated_per_language: int
-    hard_cases_per_language: int = 0  # generated from templates/hard-cases
     code_examples: int
+    questions_per_language: int
+    forms: int
+    long_share: float = 0  # of the whole texts, joined into some as long as a block
     raw_share: float = 0  # of the passages that the teacher labelled
-
-
-class Labelling(_Section):
-    """How the teacher labels the raw text."""
-
-    characters_per_file: dict[str, int]  # by language
-    nameless_share: float  # of the passages in which the teacher suspects no name
-    table_weight: float  # the word table's say, as an exponent on its odds
 
 
 class Pretrained(_Section):
@@ -41,33 +37,25 @@ class Pretrained(_Section):
     revision: str
 
 
-class PretrainedEncoder(Pretrained):
-    vocabulary_size: int
+class Tagger(_Section):
+    phases: list[Phase] = Field(min_length=1)  # each goes on from the one before
 
 
-class Expertise(_Section):
-    """A large BERT of one language: how it is fine-tuned, and its say in the labels."""
-
+class Transformer(Tagger):
     encoder: Pretrained
     layers: int  # the lowest ones are kept
-    frozen_layers: int
-    fine_tuning: Phase
-    passage_share: float  # of each raw file's passages, those most in doubt first
-    weight: float  # of its opinion, beside the teacher's
+    frozen_layers: int = 0
+    row_length: int  # the pieces that it reads at a time
 
 
-class Base(_Section):
-    """An earlier model. It is the teacher, and both stages start from its weights."""
+class Labelling(_Section):
+    """How the teacher labels the raw text."""
 
-    folder: Path
-    trained_on: list[str]  # corpora and raw files
-
-
-class FromScratch(_Section):
-    """In a run without a base, the teacher is fine-tuned from a public encoder."""
-
-    encoder: PretrainedEncoder
-    teacher: Phase
+    characters_per_file: dict[str, int]  # by language, what the tagger looks through
+    doubted_share: float  # of that, the passages that the teacher reads
+    teacher_weight: float  # of its opinion, beside the tagger's
+    private: list[str]  # raw files in which every person counts as private
+    public: list[str]  # and those in which nobody does
 
 
 class Configuration(_Section):
@@ -75,12 +63,11 @@ class Configuration(_Section):
     seed: int
     held_out: list[str]  # corpora and raw files that nothing is fitted on
     vectors: dict[str, str]  # by language, a spaCy package or folder
+    vocabulary_size: int
+    teacher: Transformer
     labelling: Labelling
-    experts: dict[str, Expertise] = {}  # by language
-    tagger: list[Phase] = Field(min_length=1)  # each goes on from the one before
-    reviewer: list[Phase] = Field(min_length=1)
-    reviewer_layers: int  # the lowest ones are kept
-    start: Base | FromScratch
+    tagger: Tagger
+    reviewer: Transformer
 
     @classmethod
     def load(cls, path: Path, held_out: tuple[str, ...] = ()) -> Self:
@@ -88,8 +75,17 @@ class Configuration(_Section):
         settings["held_out"] = sorted({*settings.get("held_out", ()), *held_out})
         return cls(**settings)
 
+    def with_examples(self, folder: Path) -> Self:
+        """The last phase of each stage also reads the marked texts in a folder."""
+        extended = self.model_copy(deep=True)
+        for stage in (extended.tagger, extended.reviewer):
+            stage.phases[-1].texts[str(folder.resolve())] = _EXAMPLE_READINGS
+        return extended
+
     @model_validator(mode="after")
-    def _held_out_is_unseen(self) -> Self:
-        if isinstance(self.start, Base) and (seen := {*self.held_out} & {*self.start.trained_on}):
-            raise ValueError(f"the base was trained on {', '.join(sorted(seen))}")
+    def _labels_come_after_their_makers(self) -> Self:
+        if any(phase.raw_share for phase in (*self.teacher.phases, self.tagger.phases[0])):
+            raise ValueError(
+                "neither the teacher nor the tagger's first phase can have a raw_share"
+            )
         return self

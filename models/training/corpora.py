@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from models.entities import LABELS, ORGANIZATION, PERSON
+from models.entities import LOCATION, ORGANIZATION, PERSON
 from models.training.examples import (
     IGNORE,
     NOT_PERSONAL,
@@ -20,6 +20,15 @@ from models.training.examples import (
 )
 
 LANGUAGES = ("de", "en")
+# The files in prompts/ that serve as raw text.
+REQUESTS = (
+    "de-oasst",
+    "en-oasst",
+    "en-oasst-short",
+    "en-dolly",
+    "en-dolly-context",
+    "en-hr-tickets",
+)
 _HONORIFIC = re.compile(r"(?:(?:mr|mrs|ms|miss|dr|prof|herrn?|frau|sir)\b\.? )+", re.IGNORECASE)
 
 
@@ -43,25 +52,32 @@ def read_corpora(data: Path, split: str) -> list[Corpus]:
             background = OUTSIDE if ORGANIZATION in annotated else NOT_PERSONAL
             examples = [
                 Example.from_spans(row["text"], (Span(**s) for s in row["spans"]), background)
-                for row in _read_rows(data / file)
+                for row in read_rows(data / file)
             ]
             corpora.append(Corpus(file.removesuffix(suffix), frozenset(annotated), examples))
     return corpora
 
 
-def read_raw_text(data: Path, kept_back: bool = False) -> dict[str, list[str]]:
-    """The rows of each unlabelled file. Every fifth is kept back, to try the model on."""
-    return {
-        path.name.removesuffix(".jsonl.gz"): [
-            row["text"] for n, row in enumerate(_read_rows(path)) if (n % 5 == 0) == kept_back
-        ]
-        for path in sorted((data / "unlabelled").glob("*.jsonl.gz"))
-    }
+def read_raw_text(data: Path) -> dict[str, list[str]]:
+    """The rows of each unlabelled file."""
+    paths = sorted((data / "unlabelled").glob("*.jsonl.gz"))
+    paths += (data / "prompts" / f"{name}.jsonl.gz" for name in REQUESTS)
+    return {p.name.removesuffix(".jsonl.gz"): [row["text"] for row in read_rows(p)] for p in paths}
+
+
+def is_kept_back(row: int) -> bool:
+    """Every fifth row of an unlabelled file is not trained on, to try the model on it."""
+    return row % 5 == 0
 
 
 def read_list(data: Path, *names: str) -> list[str]:
     paths = (data / "lists" / f"{name}.txt.gz" for name in names)
     return [line for path in paths for line in _read_lines(path)]
+
+
+def read_table(data: Path, name: str) -> list[list[str]]:
+    """The rows of a list in `prompts/`, without its header."""
+    return [line.split("\t") for line in _read_lines(data / "prompts" / f"{name}.tsv.gz")[1:]]
 
 
 def relabelled(corpus: Corpus) -> Corpus:
@@ -75,18 +91,25 @@ def relabelled(corpus: Corpus) -> Corpus:
     return Corpus(corpus.name, corpus.annotated, examples)
 
 
+def without_honorific(part: Part) -> Iterator[Part]:
+    if part.label in (PERSON, "person") and (honorific := _HONORIFIC.match(part.text)):
+        yield from (Part(honorific[0], OUTSIDE), Part(part.text[honorific.end() :], part.label))
+    else:
+        yield part
+
+
 def _relabel(part: Part, ignored: str) -> Iterator[Part]:
     text, label = part
-    if label == PERSON and (honorific := _HONORIFIC.match(text)):
-        yield from (Part(honorific[0], OUTSIDE), Part(text[honorific.end() :], PERSON))
+    if label in (PERSON, LOCATION, ORGANIZATION):
+        yield from without_honorific(part)
     elif label == IGNORE:
         may_hold_a_name = "@" in text or "-" in text  # handles, "Merkel-Besuch"
         yield Part(text, IGNORE if may_hold_a_name else ignored)
     else:
-        yield part if label in (*LABELS, NOT_PERSONAL) else Part(text, OUTSIDE)
+        yield part if label == NOT_PERSONAL else Part(text, OUTSIDE)
 
 
-def _read_rows(path: Path) -> list[dict[str, Any]]:
+def read_rows(path: Path) -> list[dict[str, Any]]:
     return [row for row in map(json.loads, _read_lines(path)) if row["text"].strip()]
 
 

@@ -29,7 +29,7 @@ def model_finder(model: BundledModel) -> Finder:
     """The people and places that reach the default floor."""
     return lambda text: [
         Span(found.start, found.end, found.entity_type)
-        for found in model.find(text)
+        for found in model.find(text).entities
         if found.entity_type in SCORED and model.score(found, german=True) >= _FLOOR
     ]
 

@@ -6,12 +6,18 @@ from pathlib import Path
 import numpy as np
 from onnx import TensorProto
 
-from models.entities import LABELS
 from models.features import SLOTS, TRAIT_COUNT
 from models.lexicon import WordTable
 from models.training.batches import Batch
-from models.training.encoder import OTHER_CASE_GAIN, Encoder, Layer
-from models.training.network import MIDDLE_WEIGHT, POOLED_SLOTS, Convolution, Network
+from models.training.encoder import KNOWLEDGE_GAIN, OTHER_CASE_GAIN, OUTPUT_GAIN, Encoder, Layer
+from models.training.network import (
+    MIDDLE_WEIGHT,
+    POOLED_SLOTS,
+    SUMMARY_AFTER,
+    Convolution,
+    Network,
+    Summary,
+)
 from models.training.onnx_graph import ZERO_POINT, Graph, Shape, array
 from models.vocabulary import PADDING
 
@@ -21,22 +27,24 @@ def export_tagger(network: Network, samples: Iterable[Batch], path: Path) -> Non
     traits = _summed_rows(graph, array(network.traits.weight), "traits")
     levels = _summed_rows(graph, array(network.levels.weight), "levels")
     states = graph.add("Sum", _words(graph, network), traits, levels)
-    for layer in network.layers:
+    for depth, layer in enumerate(network.layers):
+        if depth == SUMMARY_AFTER:
+            states = _summary(graph, states, network.summary)
         states = _convolution(graph, states, layer)
     logits = graph.float_linear(graph.norm(states, network.norm), network.output)
-    labels = graph.add("Softmax", graph.add("Slice", logits, [0], [len(LABELS)], [1]))
-    starts = graph.add("Sigmoid", graph.add("Gather", logits, len(LABELS), axis=1))
     inputs: dict[str, Shape] = {
         "pieces": ["words", 2, SLOTS],
         "traits": ["words", TRAIT_COUNT],
         "levels": ["words", WordTable.COLUMNS],
     }
-    graph.save(inputs, [labels, starts], path)
+    graph.save(inputs, [logits], path)
 
 
 def export_reviewer(encoder: Encoder, samples: Iterable[Batch], path: Path) -> None:
     graph = Graph(encoder, samples)
-    states = graph.norm(_embedded(graph, encoder), encoder.norm)
+    traits = _summed_rows(graph, array(encoder.traits * KNOWLEDGE_GAIN), "traits")
+    levels = _summed_rows(graph, array(encoder.levels * KNOWLEDGE_GAIN), "levels")
+    states = graph.add("Sum", graph.norm(_embedded(graph, encoder), encoder.norm), traits, levels)
     for layer in encoder.layers:
         states = _transformer_layer(graph, states, layer)
     row: Shape = ["rows", "pieces"]
@@ -46,7 +54,8 @@ def export_reviewer(encoder: Encoder, samples: Iterable[Batch], path: Path) -> N
         "traits": [*row, TRAIT_COUNT],
         "levels": [*row, WordTable.COLUMNS],
     }
-    graph.save(inputs, [graph.float_linear(states, encoder.output)], path)
+    logits = graph.add("Mul", graph.float_linear(states, encoder.output), np.float32(OUTPUT_GAIN))
+    graph.save(inputs, [logits], path)
 
 
 def _words(graph: Graph, network: Network) -> str:
@@ -73,6 +82,12 @@ def _convolution(graph: Graph, states: str, layer: Convolution) -> str:
     return graph.add("Add", states, graph.add("Gelu", graph.product(shifted, layer.linear)))
 
 
+def _summary(graph: Graph, states: str, summary: Summary) -> str:
+    signs = graph.linear(graph.norm(states, summary.norm), summary.signs)
+    strongest = graph.add("Relu", graph.add("ReduceMax", signs, [0]))
+    return graph.add("Add", states, graph.float_linear(strongest, summary.message))
+
+
 def _embedded(graph: Graph, encoder: Encoder) -> str:
     embeddings = array(encoder.embeddings)
     scales = np.abs(embeddings).max(axis=1, keepdims=True) / 127
@@ -87,9 +102,7 @@ def _embedded(graph: Graph, encoder: Encoder) -> str:
     other_case = graph.add("Mul", looked_up("other_case", without_padding), gate)
     length = graph.add("Shape", "ids", start=1)
     positions = graph.add("Slice", array(encoder.positions[: encoder.row_length]), [0], length)
-    traits = _summed_rows(graph, array(encoder.traits), "traits")
-    levels = _summed_rows(graph, array(encoder.levels), "levels")
-    return graph.add("Sum", looked_up("ids", scales), other_case, positions, traits, levels)
+    return graph.add("Sum", looked_up("ids", scales), other_case, positions)
 
 
 def _transformer_layer(graph: Graph, states: str, layer: Layer) -> str:

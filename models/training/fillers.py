@@ -11,13 +11,15 @@ from pathlib import Path
 from faker import Faker
 
 from models.entities import LOCATION, ORGANIZATION, PERSON
-from models.features import Featurizer
-from models.lexicon import Lexicon, Listed, WordTable
-from models.training.corpora import Corpus, read_list
+from models.features import Featurizer, normal_form
+from models.lexicon import Lexicon, Listed, Renown, WordTable
+from models.training.corpora import Corpus, read_list, read_table
 from models.training.examples import NOT_PERSONAL, OUTSIDE, Part
 from models.training.word_table import frequency_levels, label_probabilities
+from models.words import split_words
 
 _POOL_SIZE = 3000
+_BEST_KNOWN = 4000  # of the famous, whose names private people also have
 _PARTICLES = re.split(
     ", ",
     "von, von, van, de, van der, van den, van de, zu, zur, zum, vom, von der, von dem, von und zu, "
@@ -42,6 +44,23 @@ def build_lexicon(data: Path) -> Lexicon:
             read_list(data, "towns-de", "towns-world"),
             towns,
         ]
+    )
+
+
+def build_renown(data: Path) -> Renown:
+    wikidata = read_table(data, "list-wikidata")
+
+    def of_kind(*kinds: str) -> list[str]:
+        return [name for name, kind, *_ in wikidata if kind in kinds]
+
+    lists = [
+        read_list(data, "famous-by-page-views"),
+        read_list(data, "famous-by-history") + of_kind("person"),
+        [name for name, _ in read_table(data, "list-wikidata-characters")] + of_kind("character"),
+        of_kind("work", "brand", "product") + read_list(data, "products"),
+    ]
+    return Renown.build(
+        [[[*map(normal_form, split_words(name).texts)] for name in names] for names in lists]
     )
 
 
@@ -86,6 +105,9 @@ class Fillers:
         )
         self._addresses = pool(lambda: faker.address())
         self._companies = pool(lambda: faker.company())
+        best_known = read_list(data, "famous-by-page-views")[:_BEST_KNOWN]
+        self.famous = famous = [name for name in best_known if name.count(" ") == 1]
+        countries = pool(lambda: faker.country())
         self._jobs = pool(lambda: faker.job())
         self._foreign_names = pool(lambda: foreign.name())
         self._foreign_text = pool(lambda: foreign.sentence())
@@ -155,6 +177,18 @@ class Fillers:
             "foreign_phrase": (lambda: rng.choice(phrases), OUTSIDE),
             "n": (lambda: str(rng.randint(1, 28)), OUTSIDE),
             "digits": (lambda: self._digits(rng.randint(2, 9)), OUTSIDE),
+            "dd": (lambda: f"{rng.randint(1, 28):02}", OUTSIDE),
+            "mm": (lambda: f"{rng.randint(1, 12):02}", OUTSIDE),
+            "year": (lambda: str(rng.randint(2005, 2035)), OUTSIDE),
+            "birth_year": (lambda: str(rng.randint(1935, 2022)), OUTSIDE),
+            "few_digits": (lambda: str(rng.randint(10, 10 ** rng.randint(2, 5))), OUTSIDE),
+            "many_digits": (lambda: self._digits(rng.randint(5, 10)), OUTSIDE),
+            "hex": (lambda: rng.randbytes(20).hex()[: rng.choice((7, 8, 10, 12, 40))], OUTSIDE),
+            "famous": (lambda: rng.choice(famous), "public"),
+            "famous_namesake": (lambda: rng.choice(famous), "person"),
+            "famous_surname": (lambda: rng.choice(famous).split()[-1], "public"),
+            "surname_namesake": (lambda: rng.choice(famous).split()[-1], "person"),
+            "country": (lambda: rng.choice(countries), "place"),
             "letter": (lambda: rng.choice(string.ascii_uppercase), OUTSIDE),
         }
 

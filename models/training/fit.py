@@ -1,38 +1,29 @@
-"""The training loop. It evaluates as it goes, can be resumed, and keeps the best weights."""
+"""The training loop. It reports as it goes, and can be resumed."""
 
-import copy
 import logging
+import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
 import torch
-from torch import Tensor
 
-from models.features import LEVEL_OFFSETS, LISTS_TRAIT, Featurizer
+from models.features import LEVEL_OFFSETS, LISTS_TRAIT, RENOWN_TRAITS, TRAIT_OFFSETS, Featurizer
 from models.training.batches import Batch, grouped, make_batch
 from models.training.configuration import Phase
 from models.training.encoder import Encoder
 from models.training.examples import Example
-from models.training.expert import Expert
 from models.training.network import Network
 
-WARM_UP = 0.03
+WARM_UP_STEPS = 40
 LISTS_DROPOUT = 0.2  # most names that users send are on no list
-LEVELS_DROPOUT = 0.08  # and some have no vector
-CHECKPOINT_STEPS = 400
+RENOWN_DROPOUT = 0.1  # nor is every public figure
+LEVELS_DROPOUT = 0.08  # and some words have no vector
+CHECKPOINT_SECONDS = 180
 
-Trainable = Network | Encoder | Expert
+Trainable = Network | Encoder
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class _Progress:
-    epoch: int = 0
-    step: int = 0
-    best_loss: float = float("inf")
-    best_weights: dict[str, Tensor] = field(default_factory=dict)
 
 
 def low_precision() -> torch.autocast:
@@ -43,7 +34,7 @@ def low_precision() -> torch.autocast:
 @dataclass(frozen=True)
 class Trainer:
     featurize: Featurizer
-    dev: list[Batch]
+    dev: dict[str, Batch]
     seed: int
 
     def fit(
@@ -53,51 +44,56 @@ class Trainer:
         examples_of_epoch: Callable[[int], list[Example]],
         checkpoint: Path,
     ) -> None:
-        """Leave `network` with the weights that had the lowest loss on the dev batches."""
-        optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-        progress = _Progress()
+        trained = [weight for weight in network.parameters() if weight.requires_grad]
+        optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.99), weight_decay=0.05, fused=True)
+        first_epoch = first_step = 0
         if checkpoint.exists():
-            saved, weights, moments = torch.load(checkpoint)
-            progress = _Progress(**saved)
+            first_epoch, first_step, weights, moments = torch.load(checkpoint)
             network.load_state_dict(weights)
             optimizer.load_state_dict(moments)
 
-        for epoch in range(progress.epoch, phase.epochs):
+        first_rate, last_rate = phase.learning_rates
+        saved_at, losses = time.monotonic(), []
+        for epoch in range(first_epoch, phase.epochs):
             groups = list(grouped(examples_of_epoch(epoch), phase.batch_characters))
-            losses = []
-            for step in range(progress.step, len(groups)):
+            log.info("%s: epoch %d has %d steps", checkpoint.stem, epoch + 1, len(groups))
+            for step in range(first_step if epoch == first_epoch else 0, len(groups)):
                 torch.manual_seed(hash((self.seed, epoch, step)))
-                done = (epoch + (step + 0.5) / len(groups)) / phase.epochs
-                share = min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-                optimizer.param_groups[0]["lr"] = phase.learning_rate * share
+                steps = epoch * len(groups) + step + 1
+                done = steps / len(groups) / phase.epochs
+                rate = first_rate + done * (last_rate - first_rate)
+                optimizer.param_groups[0]["lr"] = rate * min(1, steps / WARM_UP_STEPS)
                 losses.append(_step(network, optimizer, make_batch(groups[step], self.featurize)))
 
-                progress.epoch, progress.step = divmod(epoch * len(groups) + step + 1, len(groups))
-                if progress.step % CHECKPOINT_STEPS == 0:
-                    dev_loss = self._dev_loss(network)
-                    report = "%s: %.0f%% done, loss %.4f, dev loss %.4f"
-                    log.info(report, checkpoint.stem, 100 * done, fmean(losses), dev_loss)
-                    losses.clear()
-                    if dev_loss < progress.best_loss:
-                        progress.best_loss = dev_loss
-                        progress.best_weights = copy.deepcopy(network.state_dict())
+                if done == 1 or time.monotonic() > saved_at + CHECKPOINT_SECONDS:
                     partial = checkpoint.with_suffix(".partial")
-                    state = vars(progress), network.state_dict(), optimizer.state_dict()
-                    torch.save(state, partial)
+                    place = divmod(steps, len(groups))
+                    torch.save((*place, network.state_dict(), optimizer.state_dict()), partial)
                     partial.replace(checkpoint)
-        network.load_state_dict(progress.best_weights)
+                    log.info(
+                        "%s: %.0f%% done, loss %.4f", checkpoint.stem, 100 * done, fmean(losses)
+                    )
+                    saved_at, losses = time.monotonic(), []
         network.eval()
+        if first_epoch < phase.epochs:
+            self._report(network, checkpoint.stem)
 
     @torch.no_grad()
-    def _dev_loss(self, network: Trainable) -> float:
-        network.eval()
-        with low_precision():
-            return fmean(float(batch.label_loss(network.label_logits(batch))) for batch in self.dev)
+    def _report(self, network: Trainable, name: str) -> None:
+        for source, batch in self.dev.items():
+            with low_precision():
+                logits = network(batch)
+            losses = batch.label_loss(logits), batch.topic_loss(logits)
+            log.info("%s: dev loss on %s: labels %.4f, topics %.4f", name, source, *losses)
 
 
 def _step(network: Trainable, optimizer: torch.optim.Optimizer, batch: Batch) -> float:
-    unlisted, unknown = torch.rand(2, len(batch.documents)).numpy()
+    unlisted, obscure, unknown = torch.rand(3, len(batch.documents)).numpy()
     batch.features.traits[unlisted < LISTS_DROPOUT, LISTS_TRAIT] = 0
+    obscure = (
+        obscure[batch.documents] < RENOWN_DROPOUT
+    )  # for a whole text, so that names stay whole
+    batch.features.traits[obscure, RENOWN_TRAITS] = TRAIT_OFFSETS[RENOWN_TRAITS]
     batch.features.levels[unknown < LEVELS_DROPOUT] = LEVEL_OFFSETS
     network.train()
     optimizer.zero_grad()

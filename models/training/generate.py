@@ -10,34 +10,64 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from models.entities import LOCATION, ORGANIZATION
-from models.training.examples import NOT_PERSONAL, OUTSIDE, Example, Part
+from models.entities import ORGANIZATION, PERSON
+from models.training.examples import (
+    ABOUT_SOMEBODY,
+    NAMELESS,
+    NO_TOPICS,
+    NOT_PERSONAL,
+    NUMBER,
+    OUTSIDE,
+    Example,
+    Part,
+)
 from models.training.fillers import Fillers
 
 TEMPLATES = Path(__file__).with_name("templates")
-HARD_CASES = TEMPLATES / "hard-cases"  # what earlier models got wrong on held-out text
 _CHOICE = re.compile(r"<<((?:(?!<<).)*?)>>")
 _SLOT = re.compile(r"\{([A-Za-z_]+)\}")
 _LAYOUT = str.maketrans("¶→¦", "\n\t|")
 _MAY_BE_COMPANIES = {"product", "acronym"}
-_ONE_ENTITY = {"institution": ORGANIZATION, "landmark": LOCATION}  # whatever names are in them
+# Sections that are one value, whatever is in them.
+_ONE_VALUE = {
+    "institution": ORGANIZATION,
+    "landmark": "place",
+    "code_value": NAMELESS,
+    "row_number": NAMELESS,
+    "phone": NUMBER,
+    "birth_date": "born",
+    "birthday": "born",
+    "own_number": "id",
+    "own_secret": "secret",
+    "login": "user",
+    "mailbox": "email",
+    "home_town": "home",
+    "destination": "place",
+}
+# Sections whose people may be public. Anywhere else, a name that nobody knows is private.
+_MAY_BE_PUBLIC = {
+    *("news", "report", "post", "remark", "mention", "titled", "stage_name", "biography"),
+    *("credited", "affiliated", "visited", "reference", "minutes", "speaker", "record"),
+}
+_JUDGED_SHARE = 0.15  # of the texts, in which only the context says who is private
 
 
 class Generator:
     def __init__(self, language: str, fillers: Fillers, rng: random.Random) -> None:
         self._sections: dict[str, list[str]] = {}
-        for folder, name in ((TEMPLATES, "common"), (TEMPLATES, language), (HARD_CASES, language)):
-            self._sections |= _read_grammar(folder / f"{name}.txt")
+        for name in ("common", language):
+            self._sections |= _read_grammar(TEMPLATES / f"{name}.txt")
         self._fillers = fillers
         self._rng = rng
 
     def example(self) -> Example:
+        if self._rng.random() < _JUDGED_SHARE:
+            example = Example.of(self._expand("judged"))
+            return Example(example.parts, ABOUT_SOMEBODY if example.has("person") else NO_TOPICS)
         return Example.of(self._expand("text"))
 
-    def hard_case(self) -> Example:
-        return Example.of(self._expand("hard_case"))
-
-    def _expand(self, section: str) -> Iterator[Part]:
+    def _expand(self, section: str, may_be_public: bool = False) -> Iterator[Part]:
+        may_be_public |= section in _MAY_BE_PUBLIC
         line, choices = self._rng.choice(self._sections[section]), 1
         while choices:  # innermost first
             line, choices = _CHOICE.subn(lambda m: self._rng.choice(m[1].split("|")), line)
@@ -45,13 +75,15 @@ class Generator:
         for index, item in enumerate(_SLOT.split(line)):
             if index % 2 == 0:
                 yield Part(item.translate(_LAYOUT), label)
-            elif item in _ONE_ENTITY:
-                yield Part(Example.of(self._expand(item)).text, _ONE_ENTITY[item])
+            elif item in _ONE_VALUE:
+                yield Part(Example.of(self._expand(item)).text, _ONE_VALUE[item])
             elif item in self._sections:
-                yield from self._expand(item)
+                yield from self._expand(item, may_be_public)
             else:
-                part = self._fillers.fill(item)
-                yield part._replace(label=label) if part.label == OUTSIDE else part
+                text, filled = self._fillers.fill(item)
+                if filled == PERSON and not may_be_public:
+                    filled = "person"
+                yield Part(text, label if filled == OUTSIDE else filled)
 
 
 def _read_grammar(path: Path) -> dict[str, list[str]]:

@@ -4,14 +4,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.entities import LABELS
 from models.features import LEVEL_ROWS, TRAIT_ROWS
-from models.training.batches import Batch
+from models.labels import TOPIC_COLUMNS
+from models.training.batches import RARE_TOPIC_LOGIT, Batch
 from models.vocabulary import PADDING, UNKNOWN
 
 PIECE_WIDTH = 96
 WIDTH = 192
 DILATIONS = (1, 2, 4, 8, 1, 1)
+SUMMARY_WIDTH = 64
+SUMMARY_AFTER = 4  # layers
 POOLED_SLOTS = 3  # a spelling's first piece, its last, and the sum of those between
 MIDDLE_WEIGHT = 0.5
 WORD_DROPOUT = 0.03  # so that context alone can carry a name
@@ -30,9 +32,25 @@ class Convolution(nn.Module):
         step = self.dilation
         normed = self.norm(states).to(states.dtype)
         same_document = (documents[step:] == documents[:-step])[:, None]
-        before = functional.pad(normed[:-step] * same_document, (0, 0, step, 0))
-        after = functional.pad(normed[step:] * same_document, (0, 0, 0, step))
+        before = functional.pad(normed[:-step] * same_document, (0, 0, step, 0))[: len(states)]
+        after = functional.pad(normed[step:] * same_document, (0, 0, 0, step))[: len(states)]
         return states + functional.gelu(self.linear(torch.cat([before, normed, after], dim=1)))
+
+
+class Summary(nn.Module):
+    """Tells every word what its whole text holds, such as a sign that it is about a patient."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(WIDTH)
+        self.signs = nn.Linear(WIDTH, SUMMARY_WIDTH)
+        self.message = nn.Linear(SUMMARY_WIDTH, WIDTH)
+
+    def forward(self, states: Tensor, documents: Tensor) -> Tensor:
+        signs = self.signs(self.norm(states)).float()
+        strongest = torch.segment_reduce(signs, "max", lengths=documents.bincount()).relu()
+        messages: Tensor = self.message(strongest)
+        return states + messages[documents]
 
 
 class Network(nn.Module):
@@ -47,30 +65,31 @@ class Network(nn.Module):
         nn.init.zeros_(self.levels.weight)
         self.layers = [Convolution(dilation) for dilation in DILATIONS]
         self.registered_layers = nn.ModuleList(self.layers)
+        self.summary = Summary()
         self.norm = nn.LayerNorm(WIDTH)
-        self.output = nn.Linear(WIDTH, len(LABELS) + 1)
+        self.output = nn.Linear(WIDTH, TOPIC_COLUMNS.stop + 1)
+        nn.init.constant_(self.output.bias[TOPIC_COLUMNS], RARE_TOPIC_LOGIT)
 
     def loss(self, batch: Batch) -> Tensor:
         logits = self(batch)
-        return batch.label_loss(logits[:, :-1]) + batch.start_loss(logits[:, -1])
-
-    def label_logits(self, batch: Batch) -> Tensor:
-        return self.forward(batch)[:, :-1]
+        return batch.loss(logits) + batch.start_loss(logits[:, -1])
 
     def forward(self, batch: Batch) -> Tensor:
-        """For each word, a logit for each label, and one that a person's name starts there."""
+        """For each word, a logit for each label and topic, and one that a name starts there."""
         pieces, traits = torch.tensor(batch.features.pieces), torch.tensor(batch.features.traits)
         if self.training:
             hidden = torch.rand(len(pieces)) < WORD_DROPOUT
             pieces[hidden] = pieces[hidden].clamp(max=UNKNOWN)
         used, slots = torch.unique(pieces, return_inverse=True)
-        table = self.projection(functional.dropout(self.embeddings[used], 0.05, self.training))
+        table = self.projection(self.embeddings[used])
         vectors = functional.embedding(slots, table)
         middle = vectors[:, :, 2:].sum(dim=2, keepdim=True) * MIDDLE_WEIGHT
         states = self.word(torch.cat([vectors[:, :, :2], middle], dim=2).flatten(1))
         known = self.traits(traits) + self.levels(torch.tensor(batch.features.levels))
         states = functional.dropout(states + known.to(states.dtype), 0.1, self.training)
-        for layer in self.layers:
+        for depth, layer in enumerate(self.layers):
+            if depth == SUMMARY_AFTER:
+                states = self.summary(states, batch.documents)
             states = layer(states, batch.documents)
         logits: Tensor = self.output(self.norm(states))
         return logits

@@ -15,48 +15,49 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar, get_args
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from pydantic_core import to_json
 from spacy.util import get_package_version
-from torch import Tensor
 
 from models.bundled import BundledModel
-from models.calibration import save_calibration
-from models.cascade import ROW_LENGTH, Cascade, Mode, blended
+from models.calibration import save_calibrations
+from models.cascade import Cascade, Mode
 from models.features import Featurizer
-from models.lexicon import Lexicon, WordTable
-from models.training.base_model import CascadeTeacher, imported_reviewer, imported_tagger
 from models.training.batches import Batch, grouped, make_batch
 from models.training.calibrate import calibrate
-from models.training.configuration import Base, Configuration, FromScratch, Phase
-from models.training.corpora import Corpus, read_corpora, read_raw_text, relabelled
+from models.training.configuration import Configuration, Phase, Transformer
+from models.training.corpora import (
+    LANGUAGES,
+    Corpus,
+    is_kept_back,
+    read_corpora,
+    read_raw_text,
+    relabelled,
+)
 from models.training.encoder import Encoder
 from models.training.evaluate import evaluate, model_finder
-from models.training.examples import IGNORE, Example, Part
-from models.training.expert import Expert
+from models.training.examples import Example
 from models.training.export import export_reviewer, export_tagger
-from models.training.fillers import build_lexicon
-from models.training.fit import Trainable, Trainer, low_precision
-from models.training.generate import HARD_CASES, TEMPLATES
+from models.training.fillers import build_lexicon, build_renown
+from models.training.fit import Trainable, Trainer
+from models.training.generate import TEMPLATES
+from models.training.marked import TEXTS, Marked, read_folder
 from models.training.mixture import Mixture
 from models.training.network import Network, standardised
-from models.training.pretrained import pretrained_pieces, pretrained_weights
+from models.training.pretrained import Weights, chosen_vocabulary
 from models.training.soft_labels import (
-    LabelledText,
-    Teacher,
-    chosen_passages,
+    Opinion,
     first_texts,
     most_doubted,
+    opinions,
+    passages,
+    soft_example,
 )
 from models.training.word_table import build_word_table
 from models.vocabulary import Vocabulary
 
-TEACHER_ROW_LENGTH = 64
-_DEV_CHARACTERS = 20_000  # of each dev file, to choose the best checkpoint
+_DEV_CHARACTERS = 25_000  # of each kind of dev text, to report a phase's loss
 _SAMPLE_BATCHES, _SAMPLE_CHARACTERS = 20, 5000  # to measure the int8 scales
-_SAY_IN_THE_LABELS = {"passage_share", "weight"}  # an expert's fine-tuning does not depend on them
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ class Recipe:
 
     def __init__(self, configuration: Configuration, data: Path, work: Path) -> None:
         self._configuration, self._data, self._work = configuration, data, work
-        held_out, start = configuration.held_out, configuration.start
+        held_out = configuration.held_out
         files = {path: _source_name(path) for path in data.rglob("*.gz")}
         if unknown := {*held_out} - {*files.values()}:
             raise ValueError(f"{data} has nothing to hold out named {', '.join(sorted(unknown))}")
@@ -76,52 +77,48 @@ class Recipe:
         self._inputs = {
             "data": _hashes(data, [*used, data / "labels.json"]),
             "templates": _hashes(TEMPLATES, TEMPLATES.glob("*.txt")),
-            "hard cases": _hashes(HARD_CASES, HARD_CASES.glob("*.txt")),
             "packages": {name: get_package_version(name) for name in packages},
         }
-        if isinstance(start, Base):
-            self._inputs["base"] = _hashes(start.folder, start.folder.iterdir())
         self._corpora = [relabelled(corpus) for corpus in self._read_corpora("train")]
-        self._raw_text = {k: rows for k, rows in read_raw_text(data).items() if k not in held_out}
-        self._experts: dict[str, Expert] = {}
+        self._raw_text = read_raw_text(data)
+        self._texts = {name: self._read_texts(name, "train") for name in self._folders}
         work.mkdir(parents=True, exist_ok=True)
 
     def run(self, out: Path) -> None:
         """Write the model to `out`, with what it was made from and how it scores."""
+        self.export(out)
+        self.calibrate(out)
+        self.score(out)
+
+    def export(self, out: Path) -> None:
+        tagger, reviewer = self.tagger(), self.reviewer()
         out.mkdir(parents=True, exist_ok=True)
-        export_tagger(self.tagger(), self.sample_batches(), out / "tagger.onnx")
         self.featurizer.save(out)
-        export_reviewer(self.reviewer(), self.sample_batches(), out / "reviewer.onnx")
-        provenance = {"configuration": self._configuration, **self._inputs}
+        export_tagger(tagger, self.sample_batches, out / "tagger.onnx")
+        export_reviewer(reviewer, self.sample_batches, out / "reviewer.onnx")
+        texts = self._text_hashes(self._folders)
+        provenance = {"configuration": self._configuration, **self._inputs, "texts": texts}
         (out / "provenance.json").write_bytes(to_json(provenance, indent=2) + b"\n")
-        self.calibrate_and_score(out)
 
-    def tagger(self) -> Network:
-        start = self._configuration.start
-        torch.manual_seed(self._configuration.seed)
-        if isinstance(start, Base):
-            network = imported_tagger(start.folder)
-        else:
-            network = Network(standardised(self._pieces(start)[1]))
-        self._distil(network, "tagger", self._configuration.tagger)
-        return network
+    def calibrate(self, out: Path) -> None:
+        """The held-out corpora have no say in it."""
+        corpora = self._read_corpora("dev")
+        marked = [text for folder in self._folders for text in self._read_texts(folder, "dev")]
+        for mode in get_args(Mode):
+            cascade = Cascade(out, mode)
+            by_language = {
+                language: calibrate(
+                    cascade,
+                    [corpus for corpus in corpora if corpus.language == language],
+                    [text.example for text in marked if text.language == language],
+                )
+                for language in LANGUAGES
+            }
+            save_calibrations(by_language, out, mode)
 
-    def reviewer(self) -> Encoder:
-        """The teacher's lowest layers, trained on the short windows that they will read."""
-        start, layers = self._configuration.start, self._configuration.reviewer_layers
-        if isinstance(start, Base):
-            encoder = imported_reviewer(start.folder)
-        else:
-            encoder = self._teacher_encoder(start)
-        encoder.shrink(layers, ROW_LENGTH)
-        self._distil(encoder, f"reviewer-{layers}", self._configuration.reviewer)
-        return encoder
-
-    def calibrate_and_score(self, out: Path) -> None:
-        """The held-out corpora are scored, but have no say in the calibration."""
+    def score(self, out: Path) -> None:
         scores = {}
         for mode in get_args(Mode):
-            save_calibration(calibrate(Cascade(out, mode), self._read_corpora("dev")), out, mode)
             find = model_finder(BundledModel(mode, out))
             corpora = read_corpora(self._data, "dev")
             scores[mode] = {corpus.name: evaluate(find, corpus.examples) for corpus in corpora}
@@ -129,153 +126,179 @@ class Recipe:
                 log.info("%s, %s: %s", mode, name, figures)
         (out / "scores.json").write_text(json.dumps(scores, indent=2) + "\n")
 
+    @cached_property
     def sample_batches(self) -> list[Batch]:
-        examples = self._mixture.epoch(0, self._configuration.tagger[0], raw=[])
+        examples = self._epoch(self._configuration.reviewer.phases[0], 0)
         groups = islice(grouped(examples, _SAMPLE_CHARACTERS), _SAMPLE_BATCHES)
         return [make_batch(group, self.featurizer) for group in groups]
 
     @cached_property
-    def featurizer(self) -> Featurizer:
-        start, vectors = self._configuration.start, self._configuration.vectors
-        if isinstance(start, Base):
-            vocabulary, lexicon = Vocabulary.load(start.folder), Lexicon.load(start.folder)
-        else:
-            vocabulary, lexicon = Vocabulary(self._pieces(start)[0]), build_lexicon(self._data)
-        inputs = self._inputs_without("templates", "hard cases")
-        path = self._path("word-table", self._configuration.seed, inputs)
-        torch.manual_seed(self._configuration.seed)
-        table = _kept(path, lambda: build_word_table(self._data, self._corpora, lexicon, vectors))
-        return Featurizer(vocabulary, lexicon, table)
+    def soft_examples(self) -> list[Example]:
+        """The raw passages that the tagger doubts after its first phase, softly labelled."""
+        settings = self._configuration.labelling
+        stances = dict.fromkeys(settings.private, "private") | dict.fromkeys(
+            settings.public, "public"
+        )
+        examples: list[Example] = []
+        for name in self._unlabelled:
+            doubted = self.doubted(name)
+            inputs = self._teacher_inputs, (texts := [opinion.text for opinion in doubted])
+            taught = self._kept(f"labels-{name}", inputs, partial(self._taught, texts))
+            examples += (
+                soft_example(*both, settings.teacher_weight, stances.get(name, ""))
+                for both in zip(doubted, taught, strict=True)
+            )
+        return examples
 
-    def _pieces(self, start: FromScratch) -> tuple[list[tuple[str, float]], Tensor]:
-        labelled = [example.text for corpus in self._corpora for example in corpus.examples]
-        raw = [text for rows in self._raw_text.values() for text in rows]
-        path = self._path("pieces", start.encoder, self._inputs["data"])
-        return _kept(path, lambda: pretrained_pieces(start.encoder, labelled + raw))
+    def doubted(self, name: str) -> list[Opinion]:
+        settings, rows = self._configuration.labelling, self._unlabelled[name]
+
+        def pick() -> list[Opinion]:
+            marked = {text.example.text for texts in self._texts.values() for text in texts}
+            shuffled = [row for row in rows if row not in marked]
+            random.Random(self._configuration.seed).shuffle(shuffled)
+            texts = first_texts(shuffled, settings.characters_per_file[name[:2]])
+            distinct = dict.fromkeys(passage for text in texts for passage in passages(text))
+            found = opinions(self._first_tagger, [*distinct], self.featurizer)
+            return most_doubted(found, settings.doubted_share)
+
+        tagger = self._inputs_of(self._configuration.tagger.phases[:1])
+        inputs = settings.characters_per_file, settings.doubted_share, tagger
+        return self._kept(f"doubted-{name}", inputs, pick)
+
+    def _taught(self, texts: list[str]) -> list[Opinion]:
+        return opinions(self.teacher, texts, self.featurizer)
+
+    @cached_property
+    def _first_tagger(self) -> Network:
+        return self.tagger(phases=1)
+
+    @cached_property
+    def teacher(self) -> Encoder:
+        return self._transformer("teacher", self._configuration.teacher)
+
+    def tagger(self, phases: int | None = None) -> Network:
+        embeddings = self._weights(self._configuration.reviewer).embeddings
+        torch.manual_seed(self._configuration.seed)
+        network = Network(standardised(embeddings))
+        self._train(network, "tagger", None, self._configuration.tagger.phases[:phases])
+        return network
+
+    def reviewer(self) -> Encoder:
+        return self._transformer("reviewer", self._configuration.reviewer)
+
+    @cached_property
+    def featurizer(self) -> Featurizer:
+        settings = self._configuration
+        inputs = settings.reviewer.encoder, settings.vocabulary_size, self._inputs["data"]
+        vocabulary = self._kept("vocabulary", inputs, self._chosen_pieces)
+        lexicon = build_lexicon(self._data)
+        torch.manual_seed(settings.seed)
+        table = self._kept(
+            "word-table",
+            (settings.seed, self._inputs["data"], self._inputs["packages"]),
+            partial(build_word_table, self._data, self._corpora, lexicon, settings.vectors),
+        )
+        renown = self._kept("renown", self._inputs["data"], partial(build_renown, self._data))
+        return Featurizer(Vocabulary(vocabulary), lexicon, table, renown)
+
+    def _chosen_pieces(self) -> list[tuple[str, float]]:
+        settings = self._configuration
+        texts = [example.text for corpus in self._corpora for example in corpus.examples]
+        texts += (text for rows in self._unlabelled.values() for text in rows)
+        vocabulary = chosen_vocabulary(settings.reviewer.encoder, texts, settings.vocabulary_size)
+        return list(vocabulary.pieces)
+
+    @cached_property
+    def _unlabelled(self) -> dict[str, list[str]]:
+        return {
+            name: [text for row, text in enumerate(rows) if not is_kept_back(row)]
+            for name, rows in self._raw_text.items()
+            if name not in self._configuration.held_out
+        }
+
+    def _transformer(self, name: str, settings: Transformer) -> Encoder:
+        weights = self._weights(settings)
+        torch.manual_seed(self._configuration.seed)
+        encoder = Encoder(settings, weights)
+        self._train(encoder, name, settings.model_dump(exclude={"phases"}), settings.phases)
+        return encoder
+
+    def _weights(self, settings: Transformer) -> Weights:
+        return Weights.load(settings.encoder, self.featurizer.vocabulary)
+
+    def _train(self, network: Trainable, name: str, shape: object, phases: list[Phase]) -> None:
+        trainer = Trainer(self.featurizer, self._dev_batches(), self._configuration.seed)
+        for count, phase in enumerate(phases, start=1):
+            checkpoint = self._path(f"{name}-{count}", (shape, self._inputs_of(phases[:count])))
+            trainer.fit(network, phase, partial(self._epoch, phase), checkpoint)
+
+    def _epoch(self, phase: Phase, number: int) -> list[Example]:
+        raw = self.soft_examples if phase.raw_share else []
+        return self._mixture.epoch(number, phase, self._texts, raw)
+
+    def _inputs_of(self, phases: list[Phase]) -> object:
+        """New texts repeat only the phases that read them, and those after them."""
+        settings = self._configuration
+        folders = sorted({folder for phase in phases for folder in phase.texts})
+        labels = None
+        if any(phase.raw_share for phase in phases):
+            first_tagger = self._inputs_of(settings.tagger.phases[:1])
+            labels = settings.labelling, self._teacher_inputs, first_tagger
+        shared = settings.seed, settings.vocabulary_size, settings.reviewer.encoder, self._inputs
+        return shared, phases, self._text_hashes(folders), labels
+
+    @property
+    def _teacher_inputs(self) -> object:
+        teacher = self._configuration.teacher
+        return teacher, self._inputs_of(teacher.phases)
 
     @cached_property
     def _mixture(self) -> Mixture:
         return Mixture(self._data, self._corpora, self.featurizer, self._configuration.seed)
 
-    @cached_property
-    def soft_examples(self) -> list[Example]:
-        settings, table = self._configuration.labelling, self.featurizer.word_table
-        rng = random.Random(self._configuration.seed)
-        examples: list[Example] = []
-        for name, rows in self._raw_text.items():
-            language = name[:2]
-            texts = first_texts(rows, settings.characters_per_file[language])
-            path = self._path(f"labels-{name}", self._teacher_inputs, texts)
-            labelled = _kept(path, partial(self._labelled, texts))
-            passages = list(chosen_passages(labelled, language, table, settings, rng))
-            if expertise := self._configuration.experts.get(language):
-                doubted = most_doubted(passages, expertise.passage_share)
-                words = [passage.words.texts for passage in doubted]
-                path = self._path(f"opinions-{name}", self._expert_inputs(language), words)
-                opinions = _kept(path, partial(self._opinions, language, words))
-                for passage, opinion in zip(doubted, opinions, strict=True):
-                    passage.labels = blended(passage.labels, opinion.astype("f"), expertise.weight)
-            examples += (passage.example() for passage in passages)
-        return examples
-
-    def expert(self, language: str) -> Expert:
-        if language not in self._experts:
-            expertise, seed = self._configuration.experts[language], self._configuration.seed
-            own = [corpus for corpus in self._corpora if corpus.language == language]
-            mixture = Mixture(self._data, own, self.featurizer, seed)
-            torch.manual_seed(seed)
-            expert = self._experts[language] = Expert(expertise)
-            checkpoint = self._path(f"expert-{language}", self._expert_inputs(language))
-            self._fit(expert, expertise.fine_tuning, mixture, [], checkpoint)
-        return self._experts[language]
-
-    def _expert_inputs(self, language: str) -> object:
-        expertise = self._configuration.experts[language]
-        training = expertise.model_dump(exclude=_SAY_IN_THE_LABELS)
-        return self._configuration.seed, training, self._inputs_of([expertise.fine_tuning])
-
-    def _inputs_of(self, phases: list[Phase]) -> object:
-        """New hard cases repeat only the phases that draw some, and those after them."""
-        draws_hard_cases = any(phase.hard_cases_per_language for phase in phases)
-        return self._inputs if draws_hard_cases else self._inputs_without("hard cases")
-
-    def _inputs_without(self, *unused: str) -> object:
-        return {name: hashes for name, hashes in self._inputs.items() if name not in unused}
-
-    def _opinions(self, language: str, passages: list[list[str]]) -> list[NDArray[np.float16]]:
-        expert = self.expert(language)
-        with low_precision():
-            return list(expert.opinions(passages))
-
-    def _labelled(self, texts: list[str]) -> list[LabelledText]:
-        return [(text, self._teacher(text).astype(np.float16)) for text in texts]
-
-    @cached_property
-    def _teacher(self) -> Teacher:
-        start = self._configuration.start
-        if isinstance(start, FromScratch):
-            return partial(_probabilities, self._teacher_encoder(start), self.featurizer)
-        has_table = (start.folder / WordTable.FILE).exists()
-        featurizer = Featurizer.load(start.folder) if has_table else self.featurizer
-        return CascadeTeacher(start.folder, featurizer)
+    def _dev_batches(self) -> dict[str, Batch]:
+        corpora = [relabelled(corpus).examples for corpus in self._read_corpora("dev")]
+        names = [example for rows in zip(*corpora, strict=False) for example in rows]
+        prompts = [text.example for text in self._read_texts(self._folders[0], "dev")]
+        return {
+            kind: make_batch(next(grouped(examples, _DEV_CHARACTERS)), self.featurizer)
+            for kind, examples in {"names": names, "prompts": prompts}.items()
+        }
 
     @property
-    def _teacher_inputs(self) -> object:
-        start = self._configuration.start
-        if isinstance(start, Base):
-            return self._inputs["base"]
-        return self._configuration.seed, start, self._inputs_of([start.teacher])
+    def _folders(self) -> list[str]:
+        settings = self._configuration
+        phases = settings.teacher.phases + settings.tagger.phases + settings.reviewer.phases
+        return list(dict.fromkeys(folder for phase in phases for folder in phase.texts))
 
-    def _teacher_encoder(self, start: FromScratch) -> Encoder:
-        weights, embeddings = pretrained_weights(start.encoder), self._pieces(start)[1]
-        torch.manual_seed(self._configuration.seed)
-        encoder = Encoder(weights, embeddings, TEACHER_ROW_LENGTH)
-        checkpoint = self._path("teacher", self._teacher_inputs)
-        self._fit(encoder, start.teacher, self._mixture, [], checkpoint)
-        return encoder
+    def _read_texts(self, folder: str, split: str) -> list[Marked]:
+        """A folder in texts/, or one given by its absolute path."""
+        texts = read_folder(TEXTS / folder, split, self._raw_text)
+        if split == "train" and not texts:
+            raise ValueError(f"{TEXTS / folder} holds no marked texts")
+        return texts
 
-    def _distil(self, network: Trainable, name: str, phases: list[Phase]) -> None:
-        settings = self._configuration.model_dump(exclude={"tagger", "reviewer", "reviewer_layers"})
-        for count, phase in enumerate(phases, start=1):
-            so_far = phases[:count]
-            checkpoint = self._path(name, settings, so_far, self._inputs_of(so_far))
-            self._fit(network, phase, self._mixture, self.soft_examples, checkpoint)
-
-    def _fit(
-        self, network: Trainable, phase: Phase, mixture: Mixture, raw: list[Example], path: Path
-    ) -> None:
-        dev = [
-            make_batch(next(grouped(relabelled(corpus).examples, _DEV_CHARACTERS)), self.featurizer)
-            for corpus in self._read_corpora("dev")
-            if corpus.language in mixture.languages
-        ]
-        trainer = Trainer(self.featurizer, dev, self._configuration.seed)
-        trainer.fit(network, phase, partial(mixture.epoch, phase=phase, raw=raw), path)
+    def _text_hashes(self, folders: list[str]) -> object:
+        return {name: _hashes(TEXTS / name, (TEXTS / name).glob("*.*")) for name in folders}
 
     def _read_corpora(self, split: str) -> list[Corpus]:
         held_out = self._configuration.held_out
         return [corpus for corpus in read_corpora(self._data, split) if corpus.name not in held_out]
 
-    def _path(self, step: str, *inputs: object) -> Path:
+    def _path(self, step: str, inputs: object) -> Path:
         return self._work / f"{step}-{hashlib.sha256(to_json(inputs)).hexdigest()[:16]}.pickle"
 
-
-def _kept(path: Path, make: Callable[[], T]) -> T:
-    """The result that is kept at `path`. It is made first if it is not there."""
-    if not path.exists():
-        log.info("making %s", path.stem)
-        unfinished = path.with_suffix(".partial")
-        unfinished.write_bytes(pickle.dumps(make()))
-        unfinished.replace(path)
-    result: T = pickle.loads(path.read_bytes())
-    return result
-
-
-@torch.no_grad()
-def _probabilities(encoder: Encoder, featurize: Featurizer, text: str) -> NDArray[np.float32]:
-    with low_precision():
-        logits = encoder.label_logits(make_batch([Example.of([Part(text, IGNORE)])], featurize))
-    return logits.softmax(dim=1).numpy()
+    def _kept(self, step: str, inputs: object, make: Callable[[], T]) -> T:
+        """The result of a step. It is made first if it is not there."""
+        path = self._path(step, inputs)
+        if not path.exists():
+            log.info("making %s", path.stem)
+            unfinished = path.with_suffix(".partial")
+            unfinished.write_bytes(pickle.dumps(make()))
+            unfinished.replace(path)
+        result: T = pickle.loads(path.read_bytes())
+        return result
 
 
 def _source_name(path: Path) -> str:
@@ -283,7 +306,7 @@ def _source_name(path: Path) -> str:
     return path.name.partition(".")[0].removesuffix("-train").removesuffix("-dev")
 
 
-def _hashes(folder: Path, paths: Iterable[Path]) -> dict[str, str | None]:
+def _hashes(folder: Path, paths: Iterable[Path]) -> dict[str, str]:
     return {
         path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in sorted(paths)

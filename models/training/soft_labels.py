@@ -1,49 +1,46 @@
-"""Let a teacher label raw text, so that the stages learn from what a gateway really sees."""
+"""Let the teacher label raw text, so that the stages learn from what a gateway really sees.
 
-import random
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import accumulate
+The teacher is too slow to read all of it. So the tagger picks the passages that it doubts most.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
-from models.lexicon import WordTable
-from models.training.configuration import Labelling
-from models.training.examples import OUTSIDE, Example, Part
-from models.training.word_table import label_probabilities
-from models.words import Words, split_words
+from models.cascade import blended
+from models.features import Featurizer
+from models.labels import LABEL_COLUMNS, NAMED, TOPIC_COLUMNS, Label
+from models.spans import private_probabilities
+from models.training.batches import grouped, make_batch
+from models.training.examples import IGNORE, NO_TOPICS, OUTSIDE, Example, Part
+from models.training.fit import Trainable, low_precision
+from models.words import split_words
 
-Teacher = Callable[[str], NDArray[np.float32]]  # from a text to words x labels
-LabelledText = tuple[str, NDArray[np.float16]]  # with the teacher's answer
-
-_PASSAGE_WORDS = 25, 80  # a passage ends at the first full stop or line break between these
-_SUSPECTED = 0.08  # the probability of a person or a place that makes a passage worth learning
-_SURELY_OUTSIDE = 0.998
-# The word table's odds of a person and of a place at which it says neither yes nor no.
-_NEUTRAL_ODDS = 0.3
+_PASSAGE_WORDS = 45, 85  # a passage ends at the first full stop or line break between these
+_BATCH_CHARACTERS = 6000
+_MAILBOX = re.compile(r"[\w.+-]+@\w[\w-]*\.[\w.-]+")  # left to its rule
+_SURELY_OUTSIDE = 0.995
+_DOUBT_WORDS = 10  # added to a passage's length, so that a lone doubtful word does not win
 
 
-@dataclass
-class Passage:
-    """A sentence or a few from a raw text, with the probabilities of each word's labels."""
+class Opinion(NamedTuple):
+    """What a network makes of a passage."""
 
-    source: str  # the whole text
-    words: Words
-    labels: NDArray[np.float32]
+    text: str
+    labels: NDArray[np.float32]  # words x labels
+    topics: NDArray[np.float32]  # logits
 
     def doubt(self) -> float:
         """The share of its words that are expected to be masked wrongly, or left wrongly."""
-        named = self.labels[:, 1] + self.labels[:, 2]
-        return float(np.minimum(named, 1 - named).mean())
-
-    def example(self) -> Example:
-        words, parts, position = self.words, [], self.words.starts[0]
-        for index in np.flatnonzero(self.labels[:, 0] < _SURELY_OUTSIDE):
-            parts.append(Part(self.source[position : words.starts[index]], OUTSIDE))
-            parts.append(Part(words.texts[index], tuple(self.labels[index].tolist())))
-            position = words.ends[index]
-        return Example.of([*parts, Part(self.source[position : words.ends[-1]], OUTSIDE)])
+        chances = [self.labels[:, NAMED].sum(axis=1), private_probabilities(self.labels)]
+        errors = sum(np.minimum(chance, 1 - chance).sum() for chance in chances)
+        categories = 1 / (1 + np.exp(np.abs(self.topics[1:])))
+        return float((errors + 2 * categories.max()) / (len(self.labels) + _DOUBT_WORDS))
 
 
 def first_texts(texts: list[str], characters: int) -> list[str]:
@@ -51,45 +48,53 @@ def first_texts(texts: list[str], characters: int) -> list[str]:
     return [text for text, size in zip(texts, before, strict=False) if size < characters]
 
 
-def chosen_passages(
-    rows: list[LabelledText],
-    language: str,
-    table: WordTable,
-    settings: Labelling,
-    rng: random.Random,
-) -> Iterator[Passage]:
-    """The passages worth learning, with the teacher's answers corrected by the word table."""
-    for text, probabilities in rows:
-        words = split_words(text)
-        prior = label_probabilities(table.look_up(words.texts), language)
-        labels = _corrected(probabilities.astype(np.float32), prior, settings.table_weight)
-        suspected = probabilities[:, 1] + probabilities[:, 2] > _SUSPECTED
-        for some in _passages(words):
-            if suspected[some].any() or rng.random() < settings.nameless_share:
-                own = Words(words.texts[some], words.starts[some], words.ends[some])
-                yield Passage(text, own, labels[some])
-
-
-def most_doubted(passages: list[Passage], share: float) -> list[Passage]:
-    return sorted(passages, key=Passage.doubt, reverse=True)[: round(share * len(passages))]
-
-
-def _corrected(
-    labels: NDArray[np.float32], prior: NDArray[np.float32], weight: float
-) -> NDArray[np.float32]:
-    """The odds of a person or a place, times those of the word table."""
-    named = prior[:, 1] + prior[:, 2]
-    odds = np.nan_to_num(named / (prior[:, 0] + prior[:, 3]) / _NEUTRAL_ODDS, nan=1)
-    labels[:, 1:3] *= odds[:, None] ** weight
-    labels /= labels.sum(axis=1, keepdims=True)
-    return labels
-
-
-def _passages(words: Words) -> Iterator[slice]:
+def passages(text: str) -> Iterator[str]:
     shortest, longest = _PASSAGE_WORDS
-    first = 0
+    words, first = split_words(text), 0
     for end, word in enumerate(words.texts, start=1):
         at_stop = word[0] == "\n" or (word in ".!?" and len(words.texts[end - 2]) > 4)
         if end - first >= (shortest if at_stop else longest) or end == len(words):
-            yield slice(first, end)
+            yield text[words.starts[first] : words.ends[end - 1]]
             first = end
+
+
+@torch.no_grad()
+def opinions(network: Trainable, texts: list[str], featurize: Featurizer) -> list[Opinion]:
+    found = []
+    for group in grouped((Example.of([Part(text, IGNORE)]) for text in texts), _BATCH_CHARACTERS):
+        batch = make_batch(group, featurize)
+        with low_precision():
+            logits = network(batch).float()
+        bounds = pairwise([0, *batch.documents.bincount().cumsum(0).tolist()])
+        for example, (first, end) in zip(group, bounds, strict=True):
+            labels = logits[first:end, LABEL_COLUMNS].softmax(dim=1)
+            topics = logits[first:end, TOPIC_COLUMNS].logsumexp(dim=0)
+            found.append(Opinion(example.text, labels.numpy(), topics.numpy()))
+    return found
+
+
+def most_doubted(found: list[Opinion], share: float) -> list[Opinion]:
+    return sorted(found, key=Opinion.doubt, reverse=True)[: round(share * len(found))]
+
+
+def soft_example(tagger: Opinion, teacher: Opinion, weight: float, stance: str) -> Example:
+    """Both opinions together. The `stance` of a whole file, private or public, overrules them."""
+    labels = blended(tagger.labels, teacher.labels, weight)
+    topics = tuple(1 / (1 + np.exp(-(tagger.topics + weight * (teacher.topics - tagger.topics)))))
+    moves = {
+        "private": [(Label.PUBLIC, Label.PERSON)],
+        "public": [(Label.PERSON, Label.PUBLIC), (Label.HOME, Label.PLACE)],
+    }
+    for source, target in moves.get(stance, ()):
+        labels[:, target] += labels[:, source]
+        labels[:, source] = 0
+
+    text, words, parts, position = teacher.text, split_words(teacher.text), [], 0
+    for mailbox in _MAILBOX.finditer(text):
+        labels[(words.starts >= mailbox.start()) & (words.ends <= mailbox.end()), Label.OUTSIDE] = 1
+    for index in np.flatnonzero(labels[:, Label.OUTSIDE] < _SURELY_OUTSIDE):
+        parts.append(Part(text[position : words.starts[index]], OUTSIDE))
+        parts.append(Part(words.texts[index], tuple(labels[index].tolist())))
+        position = words.ends[index]
+    parts.append(Part(text[position:], OUTSIDE))
+    return Example.of(parts, NO_TOPICS if stance == "public" else topics)

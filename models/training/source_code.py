@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from models.lexicon import Lexicon, Listed
-from models.training.examples import NOT_PERSONAL, Example, Part
+from models.training.examples import NO_TOPICS, NOT_PERSONAL, Example, Part
 
 _LINES, _LONGEST = 6, 400
 _FILES = 400  # of each kind
@@ -30,7 +30,7 @@ def code_examples(lexicon: Lexicon, rng: random.Random) -> list[Example]:
             for start in range(0, len(lines), _LINES):
                 text = re.sub(" {3,}", "  ", "\n".join(lines[start : start + _LINES]))[:_LONGEST]
                 if text.strip() and not _may_name_someone(text, lexicon):
-                    examples.append(Example.of([Part(text, NOT_PERSONAL)]))
+                    examples.append(Example.of([Part(text, NOT_PERSONAL)], NO_TOPICS))
     return examples
 
 

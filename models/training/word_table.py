@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.entities import LABELS
+from models.entities import LOCATION, ORGANIZATION, PERSON
 from models.lexicon import Lexicon, WordTable, hashes_of
 from models.training.corpora import LANGUAGES, Corpus, read_list
 from models.training.examples import IGNORE, OUTSIDE, without_umlauts
@@ -26,6 +26,7 @@ from models.words import split_words
 
 ORDINARY_LISTS = ("words-de-nouns", "words-en", "products", "commands")
 NAME_LISTS = ("surnames-us-2010", "counts-given-us", "counts-given-berlin", "famous-by-history")
+LABELS = (OUTSIDE, PERSON, LOCATION, ORGANIZATION)
 FOLDS = 4
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_WORD = 14  # letters; the pieces of a longer word say enough

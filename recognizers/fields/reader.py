@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recognizers.boundaries import BARRIER
 from recognizers.fields.values import is_vague, parts_of_field
 from recognizers.tables.cells import Cell
-from recognizers.tables.headers import Topic, is_personal, topic_of_whole
+from recognizers.tables.headers import AMOUNT, Topic, is_personal, topic_of_whole
 
 _SIGN = re.compile(
     r"[:=>\n-](?:(?<=[:=])(?![:/])[=>]?"  # key: value, key = value
@@ -50,6 +50,8 @@ _WORDS = re.compile(  # `city=Bad Tölz&…`, `CN=Ole Brandt,OU=…`
 _INI_LINES = re.compile(r"^\[[\w .-]+\]\n(?:[\w.-]+ = .*\n)*[\w.-]+ \Z", re.MULTILINE)
 _NEXT_PAIR = re.compile(r"[ &][\w.-]+=")
 _NUMBER = re.compile(r" *(-?\d[\d.]*)")
+_BEFORE_A_NUMBER = re.compile(r"""[:=>](?=[ \t]?["']?-?\Z)""")
+_FIGURE = re.compile(r"[\d.,]+")
 _PART = re.compile(r"[^;\s][^;]*(?<=\S)")
 _VCARD = {"N": Topic.PERSON, "FN": Topic.PERSON, "NICKNAME": Topic.PERSON, "ADR": Topic.STREET}
 _VCARD_VALUE = re.compile(r":(?:[^\W\d]|;)")
@@ -86,6 +88,13 @@ def is_a_key(text: str, start: int, end: int) -> bool:
     """Whether this stretch begins a key that we know, such as `street` in `street: Am Hang`."""
     rest = _REST_OF_A_KEY.match(text, end)
     return bool(rest and topic_of_whole(text[start : rest.end(1)]))
+
+
+def is_an_amount(text: str, start: int, end: int) -> bool:
+    """Whether this is a number under a key such as `salary`, which a table would keep too."""
+    sign = _BEFORE_A_NUMBER.search(text, max(0, start - 4), start)
+    key = _key_before(sign) if sign and _FIGURE.fullmatch(text, start, end) else ""
+    return bool(AMOUNT.search(key.rpartition(" ")[2]))
 
 
 def _fields(text: str) -> Iterator[_Field]:

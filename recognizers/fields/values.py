@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from recognizers import lists
-from recognizers.kinds.people import is_a_handle
 from recognizers.lists import DICTIONARY, EVERYDAY_WORDS, NAMES, PRODUCTS
 from recognizers.spans import LOCATION, PERSON
 from recognizers.tables.headers import Topic, topic_of
@@ -50,6 +49,16 @@ _SHAPES = {
 
 def is_vague(key: str) -> bool:
     return bool(_VAGUE_KEY.fullmatch(key))
+
+
+def is_a_handle(handle: str) -> bool:
+    """`t.oberle`, `akumar2` and `schmidtj` are, and `web-server` is not."""
+    words = re.findall(r"[^\W\d_]+", handle)
+    if any(len(word) > 2 and (word in DICTIONARY or word in PRODUCTS) for word in words):
+        return len(words) == 2 and len(words[0]) == 1 and words[1] in lists.COMMON_SURNAMES
+    longest = max(words, key=len)
+    stems = (longest, longest[1:], longest[:-1])
+    return any(len(stem) > 3 and stem in lists.COMMON_SURNAMES for stem in stems)
 
 
 def parts_of_field(

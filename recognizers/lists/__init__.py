@@ -43,10 +43,4 @@ COUNTRIES = WordList("countries")  # with continents, and states that are no cit
 
 DICTIONARY = WordList("dictionary")  # German and English
 EVERYDAY_WORDS = WordList("everyday-words")  # frequent in lower case, keywords included
-
-# By how surely a name means its famous bearer, and nobody else.
-FAMOUS = WordList("famous")
-LIKELY_FAMOUS = WordList("likely-famous")
-PERHAPS_FAMOUS = WordList("perhaps-famous")
 PRODUCTS = WordList("products")
-EPONYMS = WordList("eponyms")  # names that stand for a disease, a unit or a dish

@@ -10,7 +10,7 @@ import pkgutil
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -24,9 +24,6 @@ from recognizers.lists import key_of
 
 _FEDERATIONS = ("DE", "AT", "CH", "US", "CA", "AU", "GB", "IN", "CN", "BR", "IT", "ES", "FR")
 _CITY_STATES = "Berlin,Hamburg,Bremen,Wien,Vienna,Salzburg,New York,Washington,Madrid,Paris"
-_UNRANKED = 8000  # the rank of a public figure that is in no ranking
-_EPITHET = re.compile(r" \(.*|,.*| (?:of|the|der|die) .*|(?: [IVX]+)\b.*")
-_TITLE = re.compile(r"^(?:Pope|Saint|Emperor|Empress|King|Queen|Prince|Princess|Sir|Lord) ")
 _DEMONYM = re.compile(r"\w{3,}(?:an|ish|ese|ch)")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w.@/-])[a-zäöüß]{2,}(?![\w@]|\.\w)")
 
@@ -97,9 +94,7 @@ def build(sources: Sources) -> None:
         lists.DICTIONARY: dictionary | everyday,
         lists.EVERYDAY_WORDS: everyday,
         lists.PRODUCTS: products - given - frequent_given - surnames | additions("products"),
-        lists.EPONYMS: additions("eponyms"),
         **_by_gender(),
-        **_famous(sources, frequent_given, surnames),
     }
     for word_list, keys in contents.items():
         Trie(sorted(filter(None, keys))).save(str(word_list.path))
@@ -122,7 +117,6 @@ def _by_gender() -> dict[lists.WordList, set[str]]:
 
 def _countries(towns: set[str]) -> set[str]:
     countries = {name for code in ("de", "en") for name in Locale(code).territories.values()}
-    # The model also marks "German" and "Italian" as places.
     countries |= {name for name in Locale("en").languages.values() if _DEMONYM.fullmatch(name)}
     german = gettext.translation("iso3166-2", pycountry.LOCALES_DIR, ["de"]).gettext
     states = {
@@ -134,72 +128,6 @@ def _countries(towns: set[str]) -> set[str]:
         if state.country_code in ("DE", "US") or key_of(spelling) not in towns
     }
     return {*map(key_of, countries), *states} - set(map(key_of, _CITY_STATES.split(",")))
-
-
-def _famous(
-    sources: Sources, given: set[str], surnames: set[str]
-) -> dict[lists.WordList, set[str]]:
-    """The more people share a name, the more fame it takes for it to mean one of them."""
-    by_history = sources.lines("famous-by-history")
-    ranks = dict.fromkeys(sources.lines("public-figures"), _UNRANKED)
-    for ranking, weight in ((by_history, 1), (sources.lines("famous-by-page-views"), 2)):
-        for rank, name in enumerate(ranking):
-            ranks[name] = min(rank * weight, ranks.get(name, rank * weight))
-    # There are no counts of surnames, but a frequent one has many famous bearers.
-    bearers = Counter(key_of(name).rpartition(" ")[2] for name in by_history)
-    frequent = {name for name in surnames if bearers[name] >= 8} | additions("frequent-surnames")
-
-    sure, likely, perhaps = additions("famous"), additions("likely-famous"), set[str]()
-    for name, rank in ranks.items():
-        for key in _full_names(name):
-            first, last = key.partition(" ")[0], key.rpartition(" ")[2]
-            if first not in given or last not in surnames:
-                (sure if rank <= 20_000 else likely).add(key)
-            elif last not in frequent:
-                (sure if rank <= 3000 else likely if rank <= 40_000 else perhaps).add(key)
-            elif rank <= 20_000:
-                (likely if rank <= 1000 else perhaps).add(key)
-        for key in _short_names(name):
-            last = key.rpartition(" ")[2]
-            if " " in key and rank <= 500:
-                perhaps.add(key)
-            if (
-                last in given
-                or (len(last) < 5 and last.removesuffix("s") in given)
-                or len(last) < 3
-            ):
-                continue
-            if last not in surnames:
-                (sure if rank <= 150 else likely if rank <= 5000 else perhaps).add(key)
-            elif last not in frequent:
-                (likely if rank <= 1000 else perhaps).add(key)
-            elif rank <= 500:
-                (likely if rank <= 50 else perhaps).add(key)
-    return {
-        lists.FAMOUS: sure - given,
-        lists.LIKELY_FAMOUS: likely | sure & given,
-        lists.PERHAPS_FAMOUS: perhaps,
-    }
-
-
-def _full_names(name: str) -> Iterator[str]:
-    """With and without title, epithet and middle names."""
-    bare = _TITLE.sub("", name)
-    words = key_of(_EPITHET.sub("", bare)).split()
-    forms = key_of(name), key_of(re.sub(r" \(.*|,.*| of .*", "", bare)), " ".join(words)
-    yield from (form for form in forms if " " in form)
-    if len(words) > 2:
-        yield f"{words[0]} {words[-1]}"
-
-
-def _short_names(name: str) -> Iterator[str]:
-    """The surname or only name, alone, with its particle and with an initial."""
-    if words := key_of(_EPITHET.sub("", _TITLE.sub("", name)).removesuffix(" Jr.")).split():
-        yield words[-1]
-        if len(words) > 1:
-            yield f"{words[0][0]} {words[-1]}"
-        if len(words) > 2:
-            yield " ".join(words[-2:])
 
 
 if __name__ == "__main__":

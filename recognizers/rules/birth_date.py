@@ -1,11 +1,10 @@
-"""Dates of birth in spellings that count as a date only beside a label such as "born".
+"""Dates of birth and death in spellings that count as a date only beside a label such as "born".
 
 Specimens: DOB 12MAR74, née le 3 février 1991, Jahrgang 1984, am zwölften März 1964 geboren
 """
 
 from recognizers.boundaries import END, START, WORD_END, WORD_START
 from recognizers.formats import number_words
-from recognizers.kinds.dates import LABEL_PHRASE
 from recognizers.labels import spellings
 from recognizers.rule import Form
 from recognizers.rules.calendar_date import DATE, MONTH_NAME
@@ -35,14 +34,16 @@ _CONSTRUCTOR = r"(?:(?:new )?[\w.]{0,16}(?i:date|datetime)(?:\.of)?\()?"  # born
 _WORDS = spellings(
     "geb(oren)?|geb dat(um)?|Geburts(datum|tag|jahr)|Jahrgang|Jh?g",
     "born|birth( (date|day|year|dt))?|DOB|bday|naissance|nascita|nacimiento",
+    "verst(orben)?|gestorben|died",
 )
+_PHRASES = r"(?i:d\.o\.b|née? (?:le|en)|nat[oa] il|nacid[oa] el)"
 _BEFORE_A_LABEL = rf"(?P<value>{_DATE})(?: in [\w-]{{2,24}})? (?:geboren|Geburtstag)\b"
 
 
 class BirthDate(LabelledRule):
     NAME = "BirthDateRecognizer"
     ENTITY = "DATE_TIME"
-    LABEL = f"{WORD_START}(?:{_WORDS}|{LABEL_PHRASE}){WORD_END}"
+    LABEL = f"{WORD_START}(?:{_WORDS}|{_PHRASES}){WORD_END}"
     VALUE = Form("in a field", _DATE, DATE)
     IN_A_COLUMN = Form("column", r".+", DATE)
     KIND = Kind.BIRTH_DATE
@@ -51,12 +52,28 @@ class BirthDate(LabelledRule):
             "after a label",
             after_label(LABEL, _DATE, _PREPOSITION + _CONSTRUCTOR),
             DATE,
+            kind=Kind.ANYBODYS_BIRTH_DATE,
             stems=(
                 *("geb", "jahrgang", "jg", "jhg", "born", "birth", "dob", "d.o.b", "bday"),
-                *("né", "naissance", "nascita", "naci", "nato il", "nata il"),
+                *(
+                    "verst",
+                    "gestorben",
+                    "died",
+                    "né",
+                    "naissance",
+                    "nascita",
+                    "naci",
+                    "nato il",
+                    "nata il",
+                ),
             ),
         ),
         WordForm(
-            "before a label", _BEFORE_A_LABEL, DATE, stems=(" geboren", " geburtstag"), lead=112
+            "before a label",
+            _BEFORE_A_LABEL,
+            DATE,
+            kind=Kind.ANYBODYS_BIRTH_DATE,
+            stems=(" geboren", " geburtstag"),
+            lead=112,
         ),
     )

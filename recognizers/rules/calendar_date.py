@@ -3,14 +3,15 @@
 Specimens: 14.03.1987, 14. März 1987, March 14th, 1987, 1987-03-14T08:30:00Z
 """
 
+import re
 from collections.abc import Iterator
 
 from recognizers.blocks import Block
 from recognizers.boundaries import END, START
 from recognizers.clues import DIGITS, at_one_of
-from recognizers.kinds.dates import labels_a_birth_date
 from recognizers.rule import Form, Rule
 from recognizers.spans import Kind, Span
+from recognizers.spelling import plain_words
 
 DATE = 0.95  # the floor for dates is 0.9
 PART_OF_A_DATE = 0.6  # which a label raises to 0.95
@@ -50,6 +51,11 @@ _DAY_FIRST = (
 _MONTH_FIRST = (
     rf"{MONTH_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?(?:, ?| ){_YEAR}"
     rf"|{MONTH_NAME}\.? (?:the )?{_DAY}{_ORDINAL}|{_NO_VERB}{MONTH_NAME}\.? {_DAY}(?![:,]\d| ?%)"
+)
+_BIRTH_LABEL = re.compile(
+    r"geb|geboren\w*|\w*geburt\w*|gebdat\w*|jg|verst|verstorben\w*|gest|gestorben"
+    r"|jahrgang|jhg|naissance|nascita|nacimiento|urodz\w+|geboorte\w*"
+    r"|todes\w+|sterbe\w+|born|\w*birth\w*|dob|bday|died|\w*death|deceased|dod"
 )
 
 
@@ -101,12 +107,8 @@ class CalendarDate(Rule):
     CONTEXT = ("date", "born", "birth", "birthday", "dob", "datum", "geboren", "geb", "geburtstag")
 
     def find(self, block: Block) -> Iterator[Span]:
-        """A column's header, or the request's context, may say what kind of date it is."""
+        """A key, a column's header or the request's context may say that it is a birth date."""
         for span in super().find(block):
-            header = block.header_above(span.start)
-            if any(map(labels_a_birth_date, (header, *block.context))):
-                yield span._replace(kind=Kind.BIRTH_DATE)
-            elif header and block.header_above(span.start - 1) != header:
-                yield span._replace(kind=Kind.DATE)
-            else:  # inside a longer text, the words around it decide
-                yield span
+            label = " ".join((block.header_above(span.start), *block.context))
+            is_of_birth = any(map(_BIRTH_LABEL.fullmatch, plain_words(label)))
+            yield span._replace(kind=Kind.BIRTH_DATE if is_of_birth else Kind.DATE)

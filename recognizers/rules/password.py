@@ -43,28 +43,14 @@ _ENDS_THE_PHRASE = rf"(?=[.,;&\"']|[ \t]*(?:$|[\n{BARRIER}])| --?[a-z])"
 
 # Ties so close that even a word is a password.
 _CLOSE_TIE = rf"(?:{_LABEL}(?:=|:\**[ \t]{{0,8}}| lautet:? )|--password )"
-_OWNER = spellings("(mein|dein|sein|ihr|unser|euer|neue)(e?s)?|my|your|his|her|our|new")
-_SOMEBODYS = rf"{WORD_START}{_OWNER} (?:\w{{1,20}}[ -]?)?{_WORDS}{IS}(?=[A-ZÄÖÜ][a-zäöü])"
 _NOT_IN_CODE = r"(?:PASSWORD=|(?:Passwort|Kennwort): )"  # so snake_case is no variable here
 
 # Loose ties, as in a chat.
 _NEXT_TO = rf"(?:{_WORDS}{FOR_WHAT}|\b(?i:pwd?)|--pass|requirepass|\bpass:)(?::? ?\n|:? |\()"
-_CHANGED = r"(?: [^\s.]{1,20}){0,3}? (?:to|auf):? "  # "password was reset to"
-_REFERRED_TO = (  # "… rotated the password this morning. The new one is"
-    r"(?s:.{1,100}?)\b(?i:(?:one|it|es|neue?s?|new|now|jetzt)(?: is| ist| lautet|'s|(?=:))"
-    r"(?: now| jetzt)?):? "
-)
 _LOGIN_WORDS = spellings("log in|cred(ential)?s|zugang(sdaten)?|anmeldedaten")
 _LOGIN = (  # "login jroth / ", "Zugangsdaten: jroth/"
     rf"\b{_LOGIN_WORDS}{FOR_WHAT}(?: (?:is|are|ist|sind|with|mit|as|als))?:? "
     r"[\w.@\\-]{2,64}(?: / |/|:)"
-)
-
-_NEAR_A_LOGIN = rf"(?:{_WORDS}|\b(?:{_LOGIN_WORDS}|(?i:pwd?)\b))[^\n]{{1,100}}?(?<=[\s\"'`(])"
-# Both cases, a digit and a sign: hardly anything but a password has them all.
-_STRONG = (
-    r"(?=\S{0,30}[a-z])(?=\S{0,30}[A-Z])(?=\S{0,30}\d)(?=[\w-]{1,30}[!#$%&*?+@])"
-    r"(?P<value>[\w!#$%&*?+@-]{8,32}+)(?![/=:(]|\.\w)"
 )
 
 _USER_COLON = r"""[ =]?["']?[^\s:"']{1,64}:"""
@@ -193,7 +179,7 @@ class Password(Rule):
         _labelled("quoted", f"{_LABEL}(?:{ASSIGNED}|{IS}){_QUOTED}", _is_a_value),
         _labelled("in groups", f"{_LABEL}(?:{ASSIGNED}|{IS}){_IN_GROUPS}", _is_no_sentence),
         _labelled("after a label", f"{_LABEL}(?:{ASSIGNED}|{IS}){_BARE}", _is_no_word),
-        _labelled("a word", f"(?:{_CLOSE_TIE}|{_SOMEBODYS}){_BARE}{_ENDS_THE_PHRASE}", _is_no_code),
+        _labelled("a word", f"{_CLOSE_TIE}{_BARE}{_ENDS_THE_PHRASE}", _is_no_code),
         _labelled(
             "words with underscores",
             rf"{_NOT_IN_CODE}(?P<value>[A-Za-z]\w*_\w+)(?=\.?(?:\s|$))",
@@ -204,13 +190,7 @@ class Password(Rule):
             "quoted argument", rf"""{_WORDS}[ (]["'](?P<value>[^\s"']{{6,128}})["']""", _is_no_word
         ),
         _labelled("next to a label", _NEXT_TO + _WITH_A_DIGIT, _is_no_term),
-        _labelled(
-            "later in the sentence",
-            rf"(?:{_WORDS}|\b(?i:pw)\b)(?:{_CHANGED}|{_REFERRED_TO}){_WITH_A_DIGIT}",
-            _has_letters_too,
-        ),
         Form("after a login", _LOGIN + _WITH_A_DIGIT, USUAL, _has_letters_too),
-        Form("strong, near a login", _NEAR_A_LOGIN + _STRONG, USUAL, _is_no_term),
         Form("command", rf"\b(?:{_COMMAND}){_SHELL_WORD}", USUAL, _is_a_value, clue=_IN_AN_OPTION),
         Form("user and password", _AUTH + _BARE, USUAL, _is_no_term, clue=_IN_AUTH),
         Form("SQL", _SQL + _QUOTED, USUAL, _is_a_value, clue=at_one_of("fF", _IN_SQL)),

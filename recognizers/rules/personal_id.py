@@ -1,6 +1,6 @@
 """Numbers that an employer, a firm or an authority has given to one person, or to their vehicle.
 
-They have no common form, so they need a label. Order, invoice and article numbers are none.
+They have no common form, so this rule needs a label. The model finds them without one.
 
 Specimens: Personalnummer 00482913, member ID WQX448120973, FIN WVWZZZ3CZLE045871
 """
@@ -9,11 +9,10 @@ import re
 
 from recognizers.boundaries import END, NUMBER_END, START, WORD_START
 from recognizers.clues import DIGITS
-from recognizers.labels import ANSWER, label_pattern, spellings
-from recognizers.rule import USUAL, Form
+from recognizers.labels import ANSWER, label_pattern
+from recognizers.rule import USUAL, Form, Rule
 from recognizers.spans import Kind
-from recognizers.tables.headers import NUMBERED_ROLES, PERSONAL_NUMBERS
-from recognizers.word_rule import WordForm, WordRule
+from recognizers.tables.headers import PERSONAL_NUMBERS
 
 _LABEL = label_pattern(*PERSONAL_NUMBERS, ending="( (#|id|code))?[ns]?")
 # Between label and value: `": "`, " lautet ", " der Polizei: ", " est le "
@@ -25,24 +24,6 @@ _LINK = (
 # It rules out most places quickly.
 _BEFORE_A_NUMBER = rf"(?=[A-Za-zÄÖÜäöüſ]){WORD_START}(?=[^0-9]{{0,64}}+[0-9]|[^?\n]{{0,48}}+\?)"
 _AS_A_PAIR = r"""["'], ?["']value["']: ?["']"""  # {"system": "nhs-number", "value": "…"}
-_OF_THINGS = spellings(
-    "Bestell|Auftrag|Rechnung|Artikel|Ticket|Serien|Version|Charge|Beleg|Los|Teile?|Material|Raum",
-    "Zimmer|Haus|Seiten|Zeilen|Projekt|Produkt|Angebot|Liefer|Sendung|Paket|Flug|Zug|Inventar|Typ",
-    "Modell|Fehler|Vorgang|Zeichnung|Maschinen|Anlagen|Geräte|Lager|Kosten|Register|Dokument|Norm",
-    "order|invoice|article|item|ticket|serial|version|part|line|batch|lot|room|flight|train|PO|SKU",
-    "issue|build|request|trace|span|job|run|commit|process|task|event|error|model|product|project",
-    "quote|tracking|shipment|parcel|asset|incident|change|page|port|correlation|transaction|message",
-    "prime|random|whole|large|the|a|this|that|any|company|charity|container|test|bug|app|build",
-)
-_NUMBER_WORD = r"(?i:nummer|-?nr|[ _-](?:number|no|id))\b"
-_ANY_NUMBER = (
-    rf"\b(?:(?!{_OF_THINGS}\w{{0,8}}?{_NUMBER_WORD})[^\W\d_]{{2,30}}?{_NUMBER_WORD}"
-    r"|(?i:(?:ausweis|\w{0,20}karte|card|pass|permit) \w{2,5}(?: die| the)? (?:nummer|number)))"
-)
-_ROLE = spellings(NUMBERED_ROLES)
-_OWN_ID = (
-    r"""(?:["']: ?\{\s{0,16}["']| )(?:id|nr|no|number|nummer)["']?[:=] ?["']?| #?"""  # or nested
-)
 _GROUP = r"[A-Za-z]{0,5}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
 # After a space, only what looks like more of the number: not a year, and not a word.
 _NEXT_GROUP = (
@@ -51,7 +32,6 @@ _NEXT_GROUP = (
 _VALUE = (
     rf"(?P<value>(?:[A-Za-z]{{1,4}}[/-](?=\d)|)(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}){NUMBER_END}"
 )
-_NO_AMOUNT = rf"{NUMBER_END}(?! ?(?:€|EUR|Euro|USD|CHF|%))"
 # A digit among other characters of a number.
 _PART_OF_A_NUMBER = re.compile(
     r"\d(?:[ ./-]?[A-Z\d][ ./-]?[A-Z\d]|[./-]?[A-Za-z]|(?<=[A-Za-z].)|(?<=[A-Za-z][./-].))"
@@ -69,7 +49,7 @@ def _is_a_vin(value: str) -> bool:
     return sum(map(str.isalpha, value)) >= 4 and bool(re.search("[G-Z]", value))
 
 
-class PersonalId(WordRule):
+class PersonalId(Rule):
     NAME = "PersonalIdRecognizer"
     ENTITY = "PERSONAL_ID"
     CLUE = _PART_OF_A_NUMBER.pattern
@@ -84,13 +64,6 @@ class PersonalId(WordRule):
             clue=r"\d(?<!\d\d)(?!(?<=\s[12])[09]\d\d(?![\w./ -]?[\dA-Z]|[./-]?\w))",  # no year
         ),
         Form(
-            "after a role",
-            rf"{_BEFORE_A_NUMBER}{_ROLE}(?:{_OWN_ID})(?P<value>(?:[A-Z]{{1,3}}[/-]?)?\d{{5,12}}){_NO_AMOUNT}",
-            USUAL,
-            lambda value: not value.endswith("00"),
-            clue=r"\d{5}",
-        ),
-        Form(
             "file reference",
             rf"Aktenzeichen{_LINK}(?P<value>(?=[\w./-]{{0,12}}\d\d\d)"
             r"[A-Za-z\d](?:[\w/-]|\.(?=\d)){5,40})",
@@ -102,7 +75,7 @@ class PersonalId(WordRule):
             rf"(?P<value>\d{{1,3}} [A-Z][A-Za-z]{{0,3}} \d{{1,5}}/\d\d){END}",
             USUAL,
             clue=r"\d/\d\d",
-            kind=Kind.LIKELY_PERSONAL_NUMBER,  # in a text about nobody, it is a citation
+            kind=Kind.PERHAPS_PERSONAL_NUMBER,  # in a text about nobody, it is a citation
         ),
         Form(
             "vehicle identification number",  # ISO 3779 leaves out I, O and Q
@@ -116,18 +89,6 @@ class PersonalId(WordRule):
             rf"{START}[A-CEGHJ-PR-TW-Z]{{2}}( ?)\d\d\1\d\d\1\d\d\1[A-D]{END}",
             USUAL,
             clue=r"\d ?[A-D]",
-        ),
-    )
-    WORD_FORMS = (
-        WordForm(
-            "any other label",
-            rf"{_ANY_NUMBER}(?:{_LINK}|{ANSWER}){_VALUE}{_NO_AMOUNT}",
-            USUAL,
-            lambda value: _is_a_number(value) and sum(map(str.isalnum, value)) >= 6,
-            kind=Kind.LIKELY_PERSONAL_NUMBER,
-            clue=r"(?i:.?(?:nummer|number|nr|no|id))\b\D{0,200}+\d",
-            stems=("nummer", "number", "nr", " no", "_no", "-no", " id", "_id", "-id"),
-            lead=40,
         ),
     )
     IN_A_COLUMN = Form("column", r"(?=.{0,40}\d).{1,40}", USUAL)

@@ -1,4 +1,4 @@
-"""Logins and handles of people. Not service accounts, decorators or npm scopes.
+"""Logins and handles where a syntax gives them away. Not service accounts, decorators or scopes.
 
 Specimens: /home/mschneider, @priya.r, "Failed password for hbecker"
 """
@@ -6,13 +6,11 @@ Specimens: /home/mschneider, @priya.r, "Failed password for hbecker"
 import re
 
 from recognizers import lists
-from recognizers.kinds.people import is_a_handle
 from recognizers.rule import USUAL, Form
 from recognizers.spelling import word_set
 from recognizers.word_rule import WordForm, WordRule
 
 _HANDLE = r"(?P<value>[^\W\d_][\w-]{0,38}+(?:\.[^\W_][\w-]{0,38}+){0,2})"
-_QUOTED_HANDLE = rf"""["'`„]?{_HANDLE}(?![(@]| ?=)"""  # or bare
 _SERVICE_ACCOUNTS = word_set("""
     root admin administrator guest nobody daemon www www-data ec2-user ubuntu centos debian pi core
     git svn postgres mysql sa oracle redis nginx apache tomcat node app jenkins runner runneradmin
@@ -22,12 +20,6 @@ _SERVICE_ACCOUNTS = word_set("""
 """)
 _SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|service|sa|ci|ro|rw)")
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
-_AFTER_A_LABEL = (
-    r"(?:(?:[Uu]ser ?|[Nn]utzer|[Ll]ogin|[Aa]nmelde|[Nn]ick|[Aa]ccount ?|[Ss]creen ?)[Nn]ame"
-    r"|[Ll]ogin|[Kk]ennung|[Gg]amertag"
-    r"|(?:[Ll]og(?:ged)?|[Ss]ign(?:ed)?) ?in as|angemeldet als"
-    r"|Authenticating to \S{1,80} as) "
-)
 _COMMANDS = "curl|wget|mysql\\w*|psql|mongo\\w*|login|sudo|htpasswd"
 
 
@@ -43,15 +35,6 @@ def _is_a_word(part: str) -> bool:
     return part in lists.DICTIONARY or part in lists.PRODUCTS or is_compound
 
 
-def _is_given_name_and_surname(value: str) -> bool:
-    given, surname = _PART.findall(value)
-    is_given = given in lists.COMMON_GIVEN_NAMES and given not in lists.EVERYDAY_WORDS
-    is_initial = len(given) == 1 and surname in lists.NAMES and surname not in lists.DICTIONARY
-    return len(surname) > 3 and (
-        is_initial or (is_given and surname in lists.NAMES and surname not in lists.EVERYDAY_WORDS)
-    )
-
-
 def is_no_code(value: str) -> bool:
     """`JsonProperty` and `pytest.fixture` are made of known words, and `tnguyen` is not."""
     parts = _PART.findall(value)
@@ -64,19 +47,6 @@ def is_no_code(value: str) -> bool:
     is_known = map(_is_a_word, parts)
     is_an_identifier = len(parts) > 1 and value != value.lower() and value.isalpha()
     return is_no_service(value) and (has_a_name or not (all(is_known) or is_an_identifier))
-
-
-def _is_a_login(value: str) -> bool:
-    """After a label, a word with a number is one too."""
-    is_numbered = value[-2:].isdigit() and is_no_service(value)
-    return (is_numbered or is_no_code(value)) and not value.istitle() and not value.isupper()
-
-
-def _is_plainly_a_login(value: str) -> bool:
-    """`tbrandt`, or `TBRANDT01` as in SAP."""
-    if numbered := re.fullmatch(r"([A-Z]{5,12})\d{1,3}", value):
-        return is_no_code(numbered[1])
-    return value.islower() and is_no_service(value) and is_a_handle(value)
 
 
 def _is_a_home(value: str) -> bool:
@@ -163,46 +133,11 @@ class Username(WordRule):
             lead=1,
         ),
         WordForm(
-            "chat",  # `<nick> …` after a time, and a handle before the time of its message
-            rf"(?:\d\]? <[@+]?|\n(?=[a-z]\S{{1,40}} {{1,4}}\[?\d\d?:\d\d))"
-            rf"{_HANDLE}(?=> | {{1,4}}\[?\d\d?:\d\d)",
+            "ssh's log",
+            rf"Authenticating to \S{{1,80}} as '{_HANDLE}'",
             USUAL,
-            is_no_code,
-            clue=r" <|\n[a-z]",
-            stems=(" <", "\n"),
-            lead=2,
-        ),
-        WordForm(
-            "after a label",
-            rf"{_AFTER_A_LABEL}(?:(?:ist|is|lautet) )?{_QUOTED_HANDLE}",
-            USUAL,
-            _is_a_login,
-            stems=(
-                *("user", "nutzer", "anmelde", "nick", "kennung", "log", "sign", "angemeldet"),
-                *("authenticating", "account", "screen", "gamertag"),
-            ),
-        ),
-        WordForm(
-            "before a label",
-            rf"als {_QUOTED_HANDLE}(?=[\"'`“]? (?:angemeldet|eingeloggt|registriert))",
-            USUAL,
-            lambda value: is_no_code(value) and not value.istitle(),
-            clue=r"als \S+ (?:ang|eing|reg)",
-            stems=("als ",),
-        ),
-        WordForm(
-            "after the word user",
-            rf"(?:[Uu]ser|[Nn]utzer) {_QUOTED_HANDLE}",
-            USUAL,
-            _is_plainly_a_login,
-            stems=("user ", "nutzer "),
-        ),
-        WordForm(
-            "quoted after the word user",
-            rf"(?:[Uu]ser|[Nn]utzer) [\"'`„]{_HANDLE}[\"'`“]",
-            USUAL,
-            is_no_code,
-            stems=("user ", "nutzer "),
+            _is_a_home,
+            stems=("authenticating",),
         ),
         WordForm(
             "an account's command, or a fork",
@@ -210,15 +145,6 @@ class Username(WordRule):
             USUAL,
             is_no_code,
             stems=("passwd ", "useradd ", "userdel ", "su - ", "request #"),
-        ),
-        WordForm(
-            "given name and surname",
-            r"(?<![\w@./\\-])[a-zäöü]{1,20}+[._][a-zäöüß]{4,24}+\d{0,4}+(?![\w@(]|\.\w| ?=)",
-            USUAL,
-            _is_given_name_and_surname,
-            clue=r"[._][a-zäöüß]{4}",
-            stems=(".", "_"),
-            lead=20,
         ),
     )
     IN_A_COLUMN = Form("column", r"\S{2,64}", USUAL, is_no_service)

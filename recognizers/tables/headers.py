@@ -34,11 +34,6 @@ _ROLES = (
     "|candidate|tenant|(account |card )?holder|owner|manager|assignee|student|author|contact"
     "|Notfallkontakt|cust|emp|guest|passenger|spouse|beneficiary)"
 )
-# A number right after one of these words, or under it, is that person's.
-NUMBERED_ROLES = (
-    "Mitarbeiter(in)?|Kunde|Kundin|Patient(in)?|Mitglied|Debitor|Mandant|Mieter|Arbeitnehmer"
-    "|employee|customer|patient|member|student|subscriber|applicant|user"
-)
 _WHOSE = f"(({_ROLES}[ns]?|billing|shipping|delivery|home|mailing|Liefer|Rechnungs|Privat|Wohn) )?"
 # The first words of `cust_last_name` or `MailingCity`.
 _ANY = r"(?-i:[A-Z]{0,30}+[^\W_A-Z]{0,30}+([./_-]{1,2}|(?<=[a-z])(?=[A-Z]))){0,3}"
@@ -115,7 +110,7 @@ _WHOLE_HEADERS = {
 }
 _NUMBERED = (Topic.STREET, Topic.HOUSE_NUMBER, Topic.PERSONAL_ID)
 # These may stand among other words. An amount comes first: "Telefonkosten" are no phone numbers.
-_AMOUNT = _words(
+AMOUNT = _words(
     "*(betr(a|ä)g|ums(a|ä)tz|geh(a|ä)lt|lohn|preis|summe|anzahl|satz|kosten|geb(ü|ue)hr|saldo|menge)",
     "amount|salary|price|total|count|rate|cost|fee|revenue|balance|quantity",
 )
@@ -169,7 +164,7 @@ def is_id_label(header: str) -> bool:
 
 def is_personal(header: str) -> bool:
     is_short = len(header) <= _LONGEST
-    return is_short and bool(_PERSONAL.search(header)) and not _AMOUNT.search(header)
+    return is_short and bool(_PERSONAL.search(header)) and not AMOUNT.search(header)
 
 
 def secret_named_by(header: str) -> str | None:
@@ -184,7 +179,7 @@ def topic_of(header: str) -> Topic | None:
         return topic
     if is_personal(header):
         return Topic.PERSONAL
-    return Topic.BUSINESS if _AMOUNT.search(header) or _BUSINESS.search(header) else None
+    return Topic.BUSINESS if AMOUNT.search(header) or _BUSINESS.search(header) else None
 
 
 def topic_of_whole(header: str) -> Topic | None:
@@ -202,5 +197,5 @@ def is_a_known_header(header: str) -> bool:
     """And holds nothing else, such as the name in "Gehalt Müller"."""
     if len(header) > _LONGEST:
         return False
-    patterns = (LABEL, *_WHOLE_HEADERS.values(), _AMOUNT, _PERSONAL, _BUSINESS)
+    patterns = (LABEL, *_WHOLE_HEADERS.values(), AMOUNT, _PERSONAL, _BUSINESS)
     return any(pattern.fullmatch(header.rstrip(".")) for pattern in patterns)

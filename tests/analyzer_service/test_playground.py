@@ -288,7 +288,9 @@ def test_the_score_needed_depends_on_the_language(page):
 def test_a_profile_says_what_it_leaves_readable_and_what_it_blocks(page):
     page.get_by_label("Profile").select_option("personal")
     expect(page.locator("#highlighted .readable")).to_have_text(["30.06.2027", "Frankreich"])
-    expect(page.get_by_text("Left readable: a country or state")).to_be_visible()
+    expect(
+        page.get_by_text("Left readable: a place that is not given as anybody's home")
+    ).to_be_visible()
     expect(page.locator("#masked")).to_contain_text("Frau <LAST_NAME_1>")
 
     page.get_by_label("Profile").select_option("agents")

@@ -100,7 +100,7 @@ def test_a_block_is_refused_by_type_and_counted_without_its_value(staff, caplog)
     [
         "«SEEADLER»_API, «blue-harbor», get«BlueHarbor»Url, «Seeadler»s, «Seeadler»projekt",
         "Der See, ein Steinadler, a blue sky, the harbor",
-        "«E-204417» und e-204418",
+        "Die Schrauben «E-204417» und e-204418 sind nicht lieferbar.",
         "Siehe https://wiki.docs.nordlicht.example/team/ilse-vogt der NORDLICHT GMBH",
     ],
 )
@@ -218,12 +218,17 @@ def test_a_value_is_copied_forward_and_a_sent_vault_everywhere(api):
 
 
 def test_analyze_explains_without_changing_its_list(api):
-    body = {"text": "Frau Merkel fliegt nach Peru.", "profile": "personal"}
+    body = {"text": "Frau Rehder fliegt nach Peru.", "profile": "personal"}
     reply = api.post("/analyze", **body, return_decision_process=True)
     [masked] = reply.json
-    assert "Masked: a person whom" in masked["analysis_explanation"]["textual_explanation"]
+    assert (
+        "Masked: a private person's name" in masked["analysis_explanation"]["textual_explanation"]
+    )
     [left] = json.loads(reply.headers["X-PII-Left-Readable"])
-    assert (left["start"], left["decision"]) == (24, "Left readable: a country or state")
+    assert (left["start"], left["decision"]) == (
+        24,
+        "Left readable: a place that is not given as anybody's home",
+    )
 
 
 def test_scan_takes_a_profile():

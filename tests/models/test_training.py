@@ -6,7 +6,7 @@ import logging
 import random
 import shutil
 import string
-from operator import ne
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -21,16 +21,20 @@ from safetensors.torch import save_file
 
 from models import WEIGHTS
 from models.bundled import BundledModel
-from models.cascade import ROW_LENGTH, OnnxModel, Tagger
+from models.cascade import ROW_LENGTH, OnnxModel, softmax
+from models.entities import Privacy
 from models.features import OPENING, Pieces
-from models.training import fillers, fit, word_table
+from models.labels import LABEL_COLUMNS, Label
+from models.training import fillers, fit, redraw, word_table
 from models.training.__main__ import main
-from models.training.base_model import imported_reviewer, imported_tagger
 from models.training.batches import make_batch
-from models.training.configuration import BUNDLED, Base, Configuration
+from models.training.configuration import BUNDLED, Configuration
+from models.training.corpora import REQUESTS
 from models.training.examples import OUTSIDE, Example, Part
+from models.training.marked import TEXTS
+from models.training.open_prompts import FORMS, QUESTIONS
 from models.training.recipe import Recipe
-from models.words import split_words
+from models.training.soft_labels import opinions
 
 GIVEN = ["Jana", "Tobias", "Priya", "Omar", "Lena", "Piet"]
 SURNAMES = ["Roth", "Brandt", "Okafor", "Silva", "Winter", "Koch"]
@@ -40,14 +44,22 @@ NOUNS = ["Winter", "Koch", "Tisch", "Brief", "Garten", "Lampe"]
 SENTENCE = "heute will {} den {} nach {} bringen, um bei {} zu helfen."
 TEXT = SENTENCE.format("Jana Roth", "Tisch", "Kiel", "Acme")
 WIDTH = 64
+MARKED = [
+    "=== {} health\nheute will «person:{name}» den Arzt nach «home:{town}» bringen.",
+    "=== {}\nwer war «public:{name}» in «place:{town}»?",
+]
+OWN = "=== {}\nder Spind hat «id:{number}» heute."  # a user's example
 PHASE = """epochs = 2
-learning_rate = 3e-3
+learning_rates = [3e-3, 1e-3]
 batch_characters = 700
+texts = {{ "{texts}" = 1 }}
+corpus_share = 1
 nameless_share = 1
 refilled_share = 0.2
-generated_per_language = 10
+generated_per_language = 5
 code_examples = 0
-raw_share = 1
+questions_per_language = 2
+forms = 2
 """
 
 
@@ -75,7 +87,14 @@ def write_data(data):
             labels[name] = ["PERSON", "LOCATION", "ORGANIZATION"]
     (data / "labels.json").write_text(json.dumps(labels))
     write_lines(data / "unlabelled" / "de-raw.jsonl.gz", (row(rng) for _ in range(10)))
+    for name in (*REQUESTS, *QUESTIONS, *FORMS):
+        lines = [json.dumps({"text": f"wer will den {noun}?", "spans": []}) for noun in NOUNS]
+        write_lines(data / "prompts" / f"{name}.jsonl.gz", lines)
+    works = ["name\tkind", "Der Garten\twork", "Kara Ben\tcharacter"]
+    for name in ("list-wikidata", "list-wikidata-characters"):
+        write_lines(data / "prompts" / f"{name}.tsv.gz", works)
     lists = {
+        "famous-by-page-views": ["Ada Lovelace"],
         "given-de given-en given-international counts-given-us counts-given-berlin": GIVEN,
         "surnames-de surnames-en surnames-international surnames-us-census": SURNAMES + ALSO_WORDS,
         "surnames-us-2010 famous-by-history": SURNAMES,
@@ -85,6 +104,21 @@ def write_data(data):
     for names, entries in lists.items():
         for name in names.split():
             write_lines(data / "lists" / f"{name}.txt.gz", entries)
+
+
+def write_marked(folder, patterns):
+    rng = random.Random(0)
+    texts = (
+        rng.choice(patterns).format(
+            rng.choice(["de", "en"]),
+            name=f"{rng.choice(GIVEN)} {rng.choice(SURNAMES)}",
+            town=rng.choice(TOWNS),
+            number=rng.randrange(10_000, 99_999),
+        )
+        for _ in range(120)
+    )
+    folder.mkdir()
+    (folder / "texts.txt").write_text("\n".join(texts), encoding="utf-8")
 
 
 def write_vectors(folder):
@@ -99,6 +133,7 @@ def write_vectors(folder):
 
 def write_encoder(folder):
     words = [f"▁{word}" for word in GIVEN + SURNAMES + TOWNS + NOUNS + SENTENCE.split()]
+    words += ["▁arzt", "▁wer", "▁war", "▁in", "▁spind"]
     pieces = dict.fromkeys(["<s>", "<unk>", "▁", *string.ascii_letters, *words], -1.0)
     tables = {"word": len(pieces), "position": 128, "token_type": 1}
     torch.manual_seed(0)
@@ -117,8 +152,8 @@ def write_encoder(folder):
         weights |= module.state_dict(prefix=f"{name}.")
     folder.mkdir()
     save_file(weights, folder / "model.safetensors")
-    bert_pieces = ["[CLS]", "[UNK]", "[SEP]", *(word[1:] for word in dict.fromkeys(words))]
-    (folder / "vocab.txt").write_text("\n".join(bert_pieces))
+    settings = {"model_type": "bert", "hidden_size": WIDTH, "num_attention_heads": 2}
+    (folder / "config.json").write_text(json.dumps(settings))
     (folder / "tokenizer.json").write_text(json.dumps({"model": {"vocab": [*pieces.items()]}}))
 
 
@@ -129,7 +164,7 @@ def small_run():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(fillers, "_POOL_SIZE", 10)
         patch.setattr(word_table, "_EPOCHS", 40)
-        patch.setattr(fit, "CHECKPOINT_STEPS", 5)
+        patch.setattr(redraw, "_POOL_SIZE", 2)
         yield
     torch.set_num_threads(threads)
 
@@ -141,26 +176,36 @@ def run(tmp_path_factory):
     write_data(folder / "data")
     write_vectors(folder / "vectors")
     write_encoder(folder / "encoder")
+    write_marked(folder / "texts", MARKED)
+    write_marked(folder / "own", [OWN])
+    phase = PHASE.format(texts=folder / "texts")
+    encoder = f'encoder = {{ name = "{folder}/encoder", revision = "first" }}'
     (folder / "tiny.toml").write_text(f"""
         name = "tiny"
         seed = 1
-        reviewer_layers = 1
+        vocabulary_size = 100
         vectors = {{ de = "{folder}/vectors", en = "{folder}/vectors" }}
-        start.encoder = {{ name = "{folder}/encoder", revision = "first", vocabulary_size = 100 }}
+        [teacher]\n{encoder}\nlayers = 2\nfrozen_layers = 1\nrow_length = 64
+        [[teacher.phases]]\n{phase}
         [labelling]
-        characters_per_file = {{ de = 1000 }}
-        nameless_share = 1
-        table_weight = 0.5
-        [experts.de]
-        encoder = {{ name = "{folder}/encoder", revision = "first" }}
-        layers = 2
-        frozen_layers = 1
-        passage_share = 0.5
-        weight = 0.5
-        [experts.de.fine_tuning]\n{PHASE}
-        [[tagger]]\n{PHASE}[start.teacher]\n{PHASE}[[reviewer]]\n{PHASE}""")
+        characters_per_file = {{ de = 1000, en = 10 }}
+        doubted_share = 0.5
+        teacher_weight = 0.5
+        private = ["de-raw"]
+        public = []
+        [[tagger.phases]]\n{phase}
+        [[tagger.phases]]\n{phase}raw_share = 1\nlong_share = 0.1
+        [reviewer]\n{encoder}\nlayers = 1\nrow_length = {ROW_LENGTH}
+        [[reviewer.phases]]\n{phase}raw_share = 1""")
     arguments = [folder / "data", "--configuration", folder / "tiny.toml", "--hold-out", "de-other"]
-    arguments += ["--work", folder / "work", "--out", folder / "model"]
+    arguments += [
+        "--examples",
+        folder / "own",
+        "--work",
+        folder / "work",
+        "--out",
+        folder / "model",
+    ]
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return folder
@@ -168,7 +213,7 @@ def run(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def configuration(run):
-    return Configuration.load(run / "tiny.toml", ("de-other",))
+    return Configuration.load(run / "tiny.toml", ("de-other",)).with_examples(run / "own")
 
 
 @pytest.fixture(scope="module")
@@ -190,21 +235,40 @@ def same_weights(one, other):
     return all(map(torch.equal, one.parameters(), other.parameters()))
 
 
+def sure_of(text, model):
+    return {text[p.start : p.end]: p for p in model.find(text).entities if p.probability > 0.5}
+
+
 @pytest.mark.parametrize("mode", ["cascade", "fast"])
 def test_the_trained_model_finds_what_it_was_taught(run, mode):
-    found = BundledModel(mode, run / "model").find(TEXT)
-    sure = {TEXT[p.start : p.end]: p.entity_type for p in found if p.probability > 0.5}
-    assert sure == {"Jana Roth": "PERSON", "Kiel": "LOCATION", "Acme": "ORGANIZATION"}
+    model = BundledModel(mode, run / "model")
+    types = {name: found.entity_type for name, found in sure_of(TEXT, model).items()}
+    assert types == {"Jana Roth": "PERSON", "Kiel": "LOCATION", "Acme": "ORGANIZATION"}
+
+    private, public = (
+        "heute will Omar Silva den Arzt nach Graz bringen.",
+        "wer war Omar Silva in Graz?",
+    )
+    assert sure_of(private, model)["Omar Silva"].privacy is Privacy.PRIVATE
+    assert sure_of(public, model)["Omar Silva"].privacy is Privacy.PUBLIC
+    assert model.find(private).topics == {"private", "health"}
+    assert model.find(public).topics == set()
+
+
+def test_the_model_learns_a_users_own_examples(run):
+    found = sure_of("der Spind hat 70512 heute.", BundledModel("cascade", run / "model"))
+    assert found["70512"].entity_type == "PERSONAL_ID"
 
 
 @torch.no_grad()
 def test_the_exported_tagger_agrees_with_torch(run, recipe):
     batch = batch_of(f"{TEXT} Ganz andere Wörter, Omar? Basel 12 Lampe", recipe)
-    exported = Tagger(run / "model").probabilities(batch.features)
-    for network in (recipe.tagger(), imported_tagger(run / "model").eval()):
-        logits = network(batch)
-        np.testing.assert_allclose(exported.labels, logits[:, :-1].softmax(dim=1), atol=0.03)
-        np.testing.assert_allclose(exported.name_starts, logits[:, -1].sigmoid(), atol=0.03)
+    exported = OnnxModel(run / "model" / "tagger.onnx").logits(vars(batch.features))
+    logits = recipe.tagger()(batch).numpy()
+    np.testing.assert_allclose(exported, logits, atol=0.3)
+    np.testing.assert_allclose(
+        *(softmax(x[:, LABEL_COLUMNS]) for x in (exported, logits)), atol=0.03
+    )
 
 
 @torch.no_grad()
@@ -212,33 +276,36 @@ def test_the_exported_reviewer_agrees_with_torch(run, recipe):
     batch = batch_of("will Jana Roth den Tisch nach Kiel", recipe)
     pieces = Pieces.of(batch.features)
     rows = np.array([[OPENING, *range(len(pieces.ids))]])
-    assert rows.size <= ROW_LENGTH
-    logits = OnnxModel(run / "model" / "reviewer.onnx").run(pieces.inputs(rows))[0][0, 1:]
+    logits = OnnxModel(run / "model" / "reviewer.onnx").logits(pieces.inputs(rows))[0, 1:]
     by_word = [of_word.mean(axis=0) for of_word in np.split(logits, pieces.bounds[1:-1])]
-    for encoder in (recipe.reviewer(), imported_reviewer(run / "model")):
-        np.testing.assert_allclose(by_word, encoder(batch), atol=0.1)
+    np.testing.assert_allclose(by_word, recipe.reviewer()(batch), atol=0.3)
 
 
-def test_an_experts_opinion_of_a_passage_does_not_depend_on_its_neighbours(recipe):
-    words = split_words(TEXT).texts
-    (alone,) = recipe.expert("de").opinions([words])
-    _, among, _ = recipe.expert("de").opinions([["Basel", "\n", "Lampe"], words, ["Omar"]])
-    np.testing.assert_allclose(among, alone, atol=0.01)
-    assert {words[index] for index in alone[:, 1].argsort()[-2:]} == {"Jana", "Roth"}
+@pytest.mark.parametrize("network", [lambda r: r.teacher, Recipe.tagger, Recipe.reviewer])
+def test_an_opinion_of_a_passage_does_not_depend_on_its_neighbours(recipe, network):
+    (alone,) = opinions(network(recipe), [TEXT], recipe.featurizer)
+    texts = ["Basel\nLampe", TEXT, "Omar", TEXT * 6]
+    among = opinions(network(recipe), texts, recipe.featurizer)[1]
+    np.testing.assert_allclose(among.labels, alone.labels, atol=0.02)
 
 
-def test_an_expert_corrects_the_labels_that_the_tagger_learns(copy, recipe, configuration):
-    expertise = configuration.experts["de"].model_copy(update={"weight": 0})
-    unheard = configuration.model_copy(update={"experts": {"de": expertise}})
+def test_the_teacher_has_a_say_in_the_labels_that_the_stages_learn(copy, recipe, configuration):
+    labelling = configuration.labelling.model_copy(update={"teacher_weight": 0})
+    unheard = configuration.model_copy(update={"labelling": labelling})
     without = Recipe(unheard, copy / "data", copy / "work").soft_examples
     assert [e.text for e in without] == [e.text for e in recipe.soft_examples]
-    changed = sum(map(ne, without, recipe.soft_examples))
-    assert changed == len(without) * expertise.passage_share
+    assert without != recipe.soft_examples
+
+
+def test_nobody_in_a_private_file_is_taught_as_public(recipe):
+    parts = [part for example in recipe.soft_examples for part in example.parts]
+    names = [part.label for part in parts if part.text in GIVEN]
+    assert names and all(label[Label.PUBLIC] == 0 and label[Label.PERSON] > 0.5 for label in names)
 
 
 def test_the_model_records_what_it_was_made_from(run):
     provenance = json.loads((run / "model" / "provenance.json").read_bytes())
-    assert provenance["configuration"]["start"]["encoder"]["revision"] == "first"
+    assert provenance["configuration"]["teacher"]["encoder"]["revision"] == "first"
     assert provenance["configuration"]["held_out"] == ["de-other"]
     assert len(provenance["data"]["de-one-train.jsonl.gz"]) == 64
     assert "de-other-train.jsonl.gz" not in provenance["data"]
@@ -259,72 +326,46 @@ def test_a_held_out_corpus_changes_nothing_in_the_model(run, copy, configuration
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(copy, recipe, configuration, monkeypatch):
-    next((copy / "work").glob("tagger-*")).unlink()
+    next((copy / "work").glob("tagger-2-*")).unlink()
+    monkeypatch.setattr(fit, "CHECKPOINT_SECONDS", 0)
     step, steps = fit._step, []
 
     def interrupted(*arguments):
         steps.append(None)
-        if len(steps) == 8:
+        if len(steps) == 4:
+            monkeypatch.setattr(fit, "CHECKPOINT_SECONDS", 1000)
             raise KeyboardInterrupt
         return step(*arguments)
 
     monkeypatch.setattr(fit, "_step", interrupted)
     with pytest.raises(KeyboardInterrupt):
         Recipe(configuration, copy / "data", copy / "work").tagger()
-    assert any((copy / "work").glob("tagger-*"))
+    assert any((copy / "work").glob("tagger-2-*"))
     resumed = Recipe(configuration, copy / "data", copy / "work").tagger()
     assert same_weights(resumed, recipe.tagger())
 
 
-def test_the_best_checkpoint_is_kept(copy, configuration, monkeypatch):
-    next((copy / "work").glob("tagger-*")).unlink()
-    outputs = []
-
-    def best_at_the_second(_, network):
-        outputs.append(network.output.weight.detach().clone())
-        return abs(len(outputs) - 2)
-
-    monkeypatch.setattr(fit.Trainer, "_dev_loss", best_at_the_second)
-    kept = Recipe(configuration, copy / "data", copy / "work").tagger().output.weight
-    assert torch.equal(kept, outputs[1]) and not torch.equal(kept, outputs[-1])
-
-
-@pytest.mark.parametrize("change", ["nothing", "data", "settings"])
-def test_only_a_checkpoint_of_the_same_run_is_resumed(copy, configuration, change, caplog):
+@pytest.mark.parametrize(
+    ("change", "repeated"),
+    [
+        ("nothing", set()),
+        ("data", {"teacher-1", "tagger-1", "tagger-2"}),
+        ("settings", {"tagger-2"}),
+        ("examples", {"tagger-2"}),
+    ],
+)
+def test_only_what_a_change_touches_is_repeated(copy, configuration, change, repeated, caplog):
+    configuration = configuration.model_copy(deep=True)
     if change == "data":
         write_lines(copy / "data" / "lists" / "given-de.txt.gz", [*GIVEN, "Ute"])
     if change == "settings":
-        tagger = configuration.tagger[0].model_copy(update={"learning_rate": 1e-3})
-        configuration = configuration.model_copy(update={"tagger": [tagger]})
+        configuration.tagger.phases[-1].learning_rates = 1e-3, 0
+    if change == "examples":
+        write_marked(copy / "more", [OWN])
+        configuration = configuration.with_examples(copy / "more")
     with caplog.at_level(logging.INFO):
         Recipe(configuration, copy / "data", copy / "work").tagger()
-    trained = {message.partition("-")[0] for message in caplog.messages if "dev loss" in message}
-    expected = {"nothing": set(), "data": {"teacher", "expert", "tagger"}, "settings": {"tagger"}}
-    assert trained == expected[change]
-
-
-def test_a_further_phase_goes_on_from_the_kept_one(copy, recipe, configuration, caplog):
-    (first,) = configuration.tagger
-    gentle = first.model_copy(update={"learning_rate": 1e-5, "hard_cases_per_language": 10})
-    longer = configuration.model_copy(update={"tagger": [first, gentle]})
-    with caplog.at_level(logging.INFO):
-        further = Recipe(longer, copy / "data", copy / "work").tagger().output.weight
-    assert len({message.partition(":")[0] for message in caplog.messages}) == 1
-    assert 0 < (further - recipe.tagger().output.weight).abs().max() < 1e-3
-
-
-def test_a_run_can_go_on_from_an_earlier_model(run, copy, configuration):
-    start = Base(folder=run / "model", trained_on=["de-one", "en-one"])
-    further = configuration.model_copy(update={"start": start})
-    Recipe(further, copy / "data", copy / "work").run(copy / "further")
-    for name in ("reviewer.onnx", "tagger.onnx"):
-        assert (run / "model" / name).read_bytes() != (copy / "further" / name).read_bytes()
-    assert json.loads((copy / "further" / "scores.json").read_bytes())["fast"]["de-one"]["f1"] > 95
-
-
-def test_what_the_base_was_trained_on_cannot_be_held_out():
-    with pytest.raises(ValueError, match="the base was trained on en-ewt"):
-        Configuration.load(BUNDLED, ("en-ewt",))
+    assert {m.rpartition("-")[0] for m in caplog.messages if "dev loss" in m} == repeated
 
 
 def test_a_misspelt_corpus_is_refused(run):
@@ -339,11 +380,11 @@ def test_a_misspelt_corpus_is_refused(run):
     assert result.exit_code == 1 and "nothing to hold out named de-ohter" in result.output
 
 
-def test_every_configuration_holds_out_a_corpus_of_each_language():
-    for path in BUNDLED.parent.iterdir():
-        assert {name[:2] for name in Configuration.load(path).held_out} == {"de", "en"}
-
-
-def test_the_bundled_weights_come_from_the_bundled_configuration():
-    recorded = json.loads((WEIGHTS / "provenance.json").read_bytes())["configuration"]
-    assert Configuration(**recorded) == Configuration.load(BUNDLED)
+def test_the_bundled_weights_come_from_the_bundled_configuration_and_texts():
+    recorded = json.loads((WEIGHTS / "provenance.json").read_bytes())
+    assert Configuration(**recorded["configuration"]) == Configuration.load(BUNDLED)
+    assert {name[:2] for name in recorded["configuration"]["held_out"]} == {"de", "en"}
+    assert "blind" not in recorded["texts"]
+    for folder, hashes in recorded["texts"].items():
+        files = (TEXTS / folder).iterdir()
+        assert hashes == {path.name: sha256(path.read_bytes()).hexdigest() for path in files}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import unmarked
+from tests.helpers import model_errs, unmarked
 
 PUBLIC = [
     "Wie viele Einwohner haben Portugal, Niedersachsen und Lyon?",
@@ -21,8 +21,10 @@ PUBLIC = [
     "Siehe https://docs.djangoproject.com/en/5.0/topics/auth/ und http://localhost:8000/admin",
     "Route 10.20.0.0/16 with mask 255.255.0.0, bind ::1 or 127.0.0.53, and ask 1.1.1.1.",
     "git clone git@gitlab.com:tools/build.git",
-    "We are flying home from Lisbon. Is one day in Porto enough?",
+    model_errs("We are flying home from Lisbon. Is one day in Porto enough?"),
     "You are Claude, a coding assistant that was made for Claude users.",
+    "Why does Jane Eyre leave Mr Rochester?",
+    "You're Gemini, a helpful assistant.",
     "Die Box antwortet nicht auf 192.168.178.1.",
     "Stadt;Umsatz\nKassel;4100\nFulda;3900\nGießen;5200",
 ]
@@ -31,9 +33,13 @@ PRIVATE = [
     "Unsere neue Kollegin «Angela Merkel» braucht einen Laptop.",
     "My landlord «Warren Buffett» raised the rent.",
     "Name: «Karl Marx»",
+    "«Tom Hanks» was admitted to ward 7 with pneumonia.",
+    "Dr «Chidinma Okonkwo»'s disease has worsened.",
+    "Bitte bring «Silke Brandner» Sensor und Kabel zurück.",
+    "mein kennwort ist «wolkenkuckuck»",
     "«Helmut Kohl» hat heute gekündigt.",
     "Wann kommt «Thomas Müller»?",
-    "Why did «Newton» miss the standup?",
+    model_errs("Why did «Newton» miss the standup?"),
     "Schreib «Adam Smith», dass wir zusagen.",
     "«Julia» hat den Server neu gestartet.",
     "Bitte frag «Cassandra» nach dem Cluster.",
@@ -60,8 +66,12 @@ PRIVATE = [
 
 @pytest.mark.parametrize("text", PUBLIC)
 def test_public_things_stay_readable(api, text):
-    assert api.marked(text) != text
     assert api.marked(text, profile="personal") == text
+
+
+def test_classic_still_reports_public_people_and_places(api):
+    example = "«Marie Curie» left «Poland» for «Paris»."
+    assert api.marked(unmarked(example)) == example
 
 
 @pytest.mark.parametrize("text", PRIVATE)

@@ -24,7 +24,35 @@ def test_the_reply(api):
     reply = Conversation(api).protect("Schreib an Jana Roth.")
     assert re.fullmatch(r"Schreib an \[PII-PERSON:[0-9a-f]{6}:[0-9a-f]{12}\]\.", reply.pop("text"))
     assert reply.pop("vault")
-    assert reply == {"detected": {"PERSON": 1}, "foreign_tokens": 0, "unscanned": []}
+    assert reply == {
+        "detected": {"PERSON": 1},
+        "sensitive": [],
+        "foreign_tokens": 0,
+        "unscanned": [],
+    }
+
+
+@pytest.mark.parametrize("profile", ["classic", "personal"])
+@pytest.mark.parametrize(
+    ("text", "categories"),
+    [
+        ("Unsere einzige Buchhalterin hat Brustkrebs und beginnt die Chemotherapie.", ["health"]),
+        ("My brother was convicted of fraud and is on probation.", ["criminal"]),
+        ("Mein Kollege ist Mitglied der IG Metall.", ["union"]),
+        ("How is breast cancer treated?", []),
+        ("Was glauben Buddhisten?", []),
+    ],
+)
+def test_special_categories_are_reported_and_not_masked(api, profile, text, categories):
+    reply = api.post("/v1/protect", text=text, profile=profile).json
+    assert (reply["sensitive"], reply["text"]) == (categories, text)
+
+
+def test_the_categories_of_every_message_count_also_from_the_cache(api):
+    texts = ["I have type 1 diabetes.", "Thanks.", "My sister is a practising Muslim."]
+    request = {"messages": [{"role": "user", "content": text} for text in texts]}
+    for _ in range(2):
+        assert api.post("/v1/protect", request=request).json["sensitive"] == ["health", "religion"]
 
 
 @given(st.lists(texts, min_size=1, max_size=3), styles)

@@ -1,14 +1,18 @@
-"""Whether a link, an IP address or an e-mail address is somebody's, and which part of a link is."""
+"""The kinds of what the rules find: whether a link or an address is somebody's, and which part is.
+
+A kind is only a finding. A profile decides what happens to it.
+"""
 
 import ipaddress
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
-from recognizers.kinds.people import is_a_name
 from recognizers.labels import spellings
 from recognizers.lists import DICTIONARY
-from recognizers.spans import Kind
+from recognizers.spans import PERSON, Kind, Span
 
+_SENTENCE_END = re.compile(r"(?<!geb)(?<!\d)[.!?]\s|\n|.{60}")  # or too long a way
 _HOST = re.compile(r"(?:\w+://)?(?:(?P<user>[^/@]*)@)?(?P<host>\[[^\]]*\]|[^/:?#]*)")
 _NO_HANDLE = r"(?!(?:about|help|legal|home|search|explore|login|settings|features|pricing)\b)"
 _PROFILE = re.compile(
@@ -44,47 +48,67 @@ _ROUTERS = {"192.168.0.1", "192.168.1.1", "192.168.2.1", "192.168.178.1", "10.0.
 _SERVICE_MAILBOX = re.compile(r"(?:git|hg)@", re.IGNORECASE)
 
 
-def kind_of_link(link: str) -> Kind:
-    return Kind.PROFILE_LINK if _PROFILE.search(link) else Kind.PUBLIC_LINK
+def with_kinds(text: str, spans: Sequence[Span]) -> Iterator[Span]:
+    """Each span with its kind. A public link is followed by its personal parts."""
+    dates = (span for span in spans if span.kind in (Kind.BIRTH_DATE, Kind.PERHAPS_BIRTH_DATE))
+    born_at = {place: span.kind for span in dates for place in range(span.start, span.end)}
+    name = None
+    for span in sorted(spans, key=attrgetter("start")):
+        value = text[span.start : span.end]
+        if span.entity_type == PERSON:
+            name = span
+        elif span.kind == Kind.ANYBODYS_BIRTH_DATE:
+            is_near = name and not _SENTENCE_END.search(text, name.end, span.start)
+            is_history = name and is_near and name.kind == Kind.PUBLIC_FIGURE
+            span = span._replace(kind=Kind.PERHAPS_BIRTH_DATE if is_history else Kind.BIRTH_DATE)
+        elif span.kind == Kind.DATE:  # the model may have found only a part of it
+            kinds = filter(None, map(born_at.get, range(span.start, span.end)))
+            span = span._replace(kind=next(kinds, Kind.DATE))
+        span = span._replace(kind=span.kind or _kind(span.entity_type, value))
+        yield span
+        if span.kind == Kind.PUBLIC_LINK:
+            part = span._replace(kind=Kind.PART_OF_A_LINK)
+            yield from (part.at(*place).shifted(span.start) for place in _personal_parts(value))
+
+
+def _kind(entity_type: str, value: str) -> Kind:
+    match entity_type:
+        case "URL":
+            return Kind.PROFILE_LINK if _PROFILE.search(value) else Kind.PUBLIC_LINK
+        case "IP_ADDRESS" if _is_nobodys(value):
+            return Kind.NOBODYS_ADDRESS
+        case "EMAIL_ADDRESS" if _SERVICE_MAILBOX.match(value):
+            return Kind.NOBODYS_ADDRESS
+    return Kind.PERSONAL_VALUE
 
 
 def host_of(link: str) -> str:
     return match["host"].lower() if (match := _HOST.match(link)) else ""
 
 
-def personal_parts(link: str) -> Iterator[tuple[int, int]]:
-    """Its user, a secret, a name, and what a path or a key gives as somebody's."""
+def _personal_parts(link: str) -> Iterator[tuple[int, int]]:
+    """Its user, a secret, and what a path or a key gives as somebody's."""
     if (start := _HOST.match(link)) and start["user"] and start["user"] not in DICTIONARY:
         yield start.start("user"), start.start("user") + len(start["user"].partition(":")[0])
     for match in _PERSONAL_PARTS.finditer(link):
         part = "owner" if match["owner"] else "value"
         value = _PAGE_SUFFIX.sub("", match[part])
-        is_word = all(word in DICTIONARY for word in re.split("[-_]", value)) and not is_a_name(
-            value
-        )
+        is_word = all(word in DICTIONARY for word in re.split("[-_]", value))
         if value[:1] not in "{$<:" and (not is_word or (part == "value" and len(value) > 12)):
             yield match.span(part)
     for segment in _SEGMENT.finditer(link):
         value = _PAGE_SUFFIX.sub("", segment[0])
-        name = value.removeprefix("www.")
-        if _OPAQUE.fullmatch(value) or (
-            name.count("-") < 3 and is_a_name(name.replace("%20", " "))
-        ):
-            yield segment.start() + len(value) - len(name), segment.start() + len(value)
+        if _OPAQUE.fullmatch(value):
+            yield segment.start(), segment.start() + len(value)
 
 
-def kind_of_ip_address(value: str) -> Kind:
+def _is_nobodys(ip_address: str) -> bool:
     try:
-        interface = ipaddress.ip_interface(value)
+        interface = ipaddress.ip_interface(ip_address)
     except ValueError:
-        return Kind.PERSONAL_VALUE
+        return False
     address, network = interface.ip, interface.network
     is_range = address == network.network_address and network.num_addresses >= 256
     is_special = address.is_loopback or address.is_unspecified or address.is_multicast
-    is_netmask = value.startswith(("255.", "0."))
-    is_nobodys = is_range or is_special or is_netmask or value in _RESOLVERS | _ROUTERS
-    return Kind.NOBODYS_ADDRESS if is_nobodys else Kind.PERSONAL_VALUE
-
-
-def kind_of_email_address(value: str) -> Kind:
-    return Kind.NOBODYS_ADDRESS if _SERVICE_MAILBOX.match(value) else Kind.PERSONAL_VALUE
+    is_netmask = ip_address.startswith(("255.", "0."))
+    return is_range or is_special or is_netmask or ip_address in _RESOLVERS | _ROUTERS
