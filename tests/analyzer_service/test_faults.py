@@ -19,12 +19,12 @@ SHORT = f"Frau Jana Roth hat die Steuer-ID {TAX_ID}."
 WITH_FAILING_MODEL = """
 import os
 from analyzer_service.cli import main
-from models.cascade import Tagger
+from models.cascade import OnnxModel
 
 def fail(*_):
     raise MemoryError
 
-os.register_at_fork(after_in_child=lambda: setattr(Tagger, "probabilities", fail))
+os.register_at_fork(after_in_child=lambda: setattr(OnnxModel, "logits", fail))
 main()
 """
 WITH_SLOW_MODEL = f"""

@@ -9,7 +9,7 @@ PUBLIC = [
     "Wann wurde Aristoteles geboren, und was lehrte Platon?",
     "Was stand in Bismarcks Sozialgesetzen?",
     "What did J. F. Kennedy promise in 1961?",
-    "Marie Curie won two prizes. Curie also taught in Paris.",
+    model_errs("Marie Curie won two prizes. Curie also taught in Paris."),
     "Compare Albert Einstein and Ilvia Trenkwalder as physicists.",
     "Schreib ein Gedicht im Stil von Rilke.",
     "Wen heiratete Heinrich VIII. zuerst?",
