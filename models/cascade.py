@@ -32,6 +32,7 @@ class Tags(NamedTuple):
     name_starts: NDArray[np.float32]  # that each word is the first of its name, if it is in one
     topics: NDArray[np.float32]
     language: str
+    renowned: NDArray[np.bool_]  # whether each word is in a well-known name
 
 
 class OnnxModel:
@@ -63,7 +64,8 @@ class Cascade:
         if self._reviewer:
             telling = logits[:, TOPIC_COLUMNS].argmax(axis=0)
             self._reviewer.revise(features, labels, topics, telling)
-        return Tags(labels, sigmoid(logits[:, -1]), sigmoid(topics), features.language)
+        starts = sigmoid(logits[:, -1])
+        return Tags(labels, starts, sigmoid(topics), features.language, features.renowned)
 
 
 class Reviewer:

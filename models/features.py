@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from models.lexicon import LIST_COUNT, Lexicon, Renown, WordTable, hashes_of
+from models.lexicon import LIST_COUNT, Lexicon, Listed, Renown, WordTable, hashes_of
 from models.vocabulary import BARE_WORD_START, PADDING, WORD_START, Vocabulary
 from models.words import Words
 
@@ -73,6 +73,13 @@ class Features:
     def is_word(self) -> NDArray[np.bool_]:
         """Whether each is of letters or digits, and no mark or line break."""
         return self._has_shape(Shape.LOWER, Shape.LETTERS_FIRST)
+
+    @property
+    def renowned(self) -> NDArray[np.bool_]:
+        """Whether each is in a well-known name: with its neighbour, or alone if few share it."""
+        alone, in_a_pair = (self.traits[:, RENOWN_TRAITS] > TRAIT_OFFSETS[RENOWN_TRAITS]).T
+        common = self.traits[:, LISTS_TRAIT] & (Listed.COMMON_GIVEN_NAME | Listed.COMMON_SURNAME)
+        return np.asarray(in_a_pair | (alone & (common == 0)))
 
     @property
     def language(self) -> str:

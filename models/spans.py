@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from models.calibration import Calibration, Thresholds
 from models.cascade import Tags
-from models.entities import LOCATION, ORGANIZATION, PERSON, VALUE_LABELS, Prediction
+from models.entities import LOCATION, ORGANIZATION, PERSON, VALUE_LABELS, Prediction, Privacy
 from models.labels import PRIVATELY_NAMED, VALUES, Label
 from models.words import Words
 
@@ -72,6 +72,9 @@ def entities(text: str, words: Words, tags: Tags, calibration: Calibration) -> I
     for entity_type, first, last, probability in found:
         if probability >= (thresholds := calibration.types[entity_type]).noise:
             privacy = thresholds.privacy(private[first : last + 1].max())
+            # A stranger's biography reads like a public figure's.
+            if entity_type == PERSON and not tags.renowned[first : last + 1].any():
+                privacy = max(privacy, Privacy.DOUBTFUL)
             start, end = int(words.starts[first]), int(words.ends[last])
             yield Prediction(entity_type, start, end, probability, privacy, tags.language)
 

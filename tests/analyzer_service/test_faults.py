@@ -128,7 +128,7 @@ def test_with_the_model_failing(start_server):
         found = server.post("/analyze", text=SHORT, **fields).json()
         return [(span["entity_type"], SHORT[span["start"] : span["end"]]) for span in found]
 
-    assert spans(on_unscanned="rules_only") == [("DE_TAX_ID", TAX_ID), ("PERSON", "Jana")]
+    assert spans(on_unscanned="rules_only") == [("DE_TAX_ID", TAX_ID)]
     assert spans() == spans(on_unscanned="rules_only", mandate=True) == [("UNSCANNED", SHORT)]
     assert server.post("/analyze", text=SHORT, on_unscanned="fail").json()["code"] == "unavailable"
     assert server.post("/v1/protect", text=SHORT).json()["text"].startswith("[content withheld")

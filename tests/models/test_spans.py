@@ -14,12 +14,12 @@ THRESHOLDS = Thresholds(noise=0.1, floor=0.3, doubtful=0.1, private=0.5)
 CALIBRATION = Calibration(dict.fromkeys(BundledModel.entity_types, THRESHOLDS), {})
 
 
-def found(text, chances, starting=()):
+def found(text, chances, starting=(), renowned=True):
     """`chances` has each word's probabilities, by label."""
     words = split_words(text)
     labels = np.float32([[of_word.get(label, 0) for label in Label] for of_word in chances])
     starts = np.float32([word in starting for word in words.texts])
-    tags = Tags(labels, starts, np.zeros(0, np.float32), "de")
+    tags = Tags(labels, starts, np.zeros(0, np.float32), "de", np.full(len(words), renowned))
     return {text[p.start : p.end]: p for p in entities(text, words, tags, CALIBRATION)}
 
 
@@ -60,6 +60,11 @@ def test_a_name_is_as_private_as_its_most_private_word(private, privacy):
 
 def test_a_capitalised_word_in_doubt_joins_the_name_before_it():
     assert [*found("Jana Winter", [{Label.PERSON: 1}, {Label.PERSON: 0.15}])] == ["Jana Winter"]
+
+
+def test_a_name_that_nobody_knows_is_never_surely_public():
+    names = found("Ada Roth", [{Label.PUBLIC: 1}] * 2, renowned=False)
+    assert names["Ada Roth"].privacy is Privacy.DOUBTFUL
 
 
 def test_a_home_town_is_parted_from_its_country():
