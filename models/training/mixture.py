@@ -74,7 +74,9 @@ class Mixture:
     ) -> list[Example]:
         """The same arguments give the same examples. `raw` is the text that a teacher labelled."""
         rng = self._rng
-        rng.seed(f"{self._seed} {phase} {number}")
+        readings = {Path(folder).name: times for folder, times in phase.texts.items()}
+        anywhere = phase.model_copy(update={"texts": readings})  # wherever a user's folder lies
+        rng.seed(f"{self._seed} {anywhere} {number}")
         sentences = [example for corpus in self._corpora for example in self._real(corpus, phase)]
         for generator in self._generators:
             sentences += [generator.example() for _ in range(phase.generated_per_language)]

@@ -250,7 +250,7 @@ def test_the_trained_model_finds_what_it_was_taught(run, mode):
         "wer war Omar Silva in Graz?",
     )
     assert sure_of(private, model)["Omar Silva"].privacy is Privacy.PRIVATE
-    assert sure_of(public, model)["Omar Silva"].privacy is Privacy.PUBLIC
+    assert sure_of(public, model)["Omar Silva"].privacy is Privacy.DOUBTFUL  # he is on no list
     assert model.find(private).topics == {"private", "health"}
     assert model.find(public).topics == set()
 
