@@ -75,12 +75,18 @@ class NerRecognizer(Recognizer):
 
 def _is_syntax(text: str, start: int, end: int) -> bool:
     """A key, an amount under its key, or part of a table of numbers or of a drawing."""
-    line = text.rfind("\n", 0, start) + 1
+    return (
+        is_a_key(text, start, end)
+        or is_an_amount(text, start, end)
+        or _is_in_a_table_of_numbers(text, start)
+        or bool(_SVG_PATH.match(text, text.rfind('"', 0, start) + 1))
+    )
+
+
+def _is_in_a_table_of_numbers(text: str, position: int) -> bool:
+    line = text.rfind("\n", 0, position) + 1
     line_before = text.rfind("\n", 0, max(0, line - 1)) + 1
-    rows = (_TWO_ROWS_OF_NUMBERS.match(text, first) for first in (line, line_before))
-    if _SVG_PATH.match(text, text.rfind('"', 0, start) + 1):
-        return True
-    return any(rows) or is_a_key(text, start, end) or is_an_amount(text, start, end)
+    return any(_TWO_ROWS_OF_NUMBERS.match(text, first) for first in (line, line_before))
 
 
 def _is_a_thing(block: Block, start: int, end: int) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from models.cascade import blended
+from models.cascade import blended, sigmoid
 from models.features import Featurizer
 from models.labels import LABEL_COLUMNS, NAMED, TOPIC_COLUMNS, Label
 from models.spans import private_probabilities
@@ -39,7 +39,7 @@ class Opinion(NamedTuple):
         """The share of its words that are expected to be masked wrongly, or left wrongly."""
         chances = [self.labels[:, NAMED].sum(axis=1), private_probabilities(self.labels)]
         errors = sum(np.minimum(chance, 1 - chance).sum() for chance in chances)
-        categories = 1 / (1 + np.exp(np.abs(self.topics[1:])))
+        categories = sigmoid(-np.abs(self.topics[1:]))
         return float((errors + 2 * categories.max()) / (len(self.labels) + _DOUBT_WORDS))
 
 
@@ -80,7 +80,7 @@ def most_doubted(found: list[Opinion], share: float) -> list[Opinion]:
 def soft_example(tagger: Opinion, teacher: Opinion, weight: float, stance: str) -> Example:
     """Both opinions together. The `stance` of a whole file, private or public, overrules them."""
     labels = blended(tagger.labels, teacher.labels, weight)
-    topics = tuple(1 / (1 + np.exp(-(tagger.topics + weight * (teacher.topics - tagger.topics)))))
+    topics = tuple(sigmoid(tagger.topics + weight * (teacher.topics - tagger.topics)))
     moves = {
         "private": [(Label.PUBLIC, Label.PERSON)],
         "public": [(Label.PERSON, Label.PUBLIC), (Label.HOME, Label.PLACE)],
