@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
 import regex
 
 from recognizers.base import Recognizer
-from recognizers.blocks import Block
-from recognizers.clean_text import clean
+from recognizers.block import Block
 from recognizers.document import Document
-from recognizers.labels import ContextRules, Labels
 from recognizers.spans import Reason, Span
-from recognizers.terms import Terms
+from recognizers.text.cleaning import clean
+from recognizers.text.terms import Terms
+from recognizers.text.whole_words import WholeWords, folded
 from recognizers.user_regex import RegexBudget, compile_regex
-from recognizers.whole_words import WholeWords, folded
 
 _WORD_CHARACTER = re.compile(r"\w")
 _INSIDE_A_WORD = re.compile(r"(?<=\w)\w")
@@ -61,7 +60,7 @@ class TermRecognizer(Recognizer):
 
     def find(self, block: Block) -> Iterator[Span]:
         span = Span(self.supported_entities[0], 0, 0, self, reason=self._REASON)
-        return (span.at(start, end) for start, end, _ in self._terms.find(block.full_text))
+        return (span.at(start, end) for start, end, _ in self._terms.find(block.source.text))
 
 
 class CustomRecognizer(Recognizer):
@@ -80,7 +79,6 @@ class CustomRecognizer(Recognizer):
     ) -> None:
         super().__init__([entity_type], name, context=list(context))
         self._deny_list = deny_list if deny_list and deny_list.reason.score > 0 else None
-        self._labels_by_rules = cache(partial(Labels.as_written, self.context))
         self._patterns = [
             (Reason.of_pattern(*pattern, flags), compile_regex(pattern.regex, flags))
             for pattern in patterns
@@ -104,5 +102,5 @@ class CustomRecognizer(Recognizer):
         span = Span(self.supported_entities[0], 0, 0, self, reason.score, reason)
         return (span.at(*place) for place in places)
 
-    def _labels_under(self, rules: ContextRules) -> Labels:
-        return self._labels_by_rules(rules)
+    def _labels_in(self, text: str, block: Block) -> list[tuple[int, int]]:
+        return block.context_rules.places_of(self.context, text)

@@ -1,47 +1,57 @@
-"""A text as the recognizers read it: cleaned, with its tables found, and cut into blocks."""
+"""A text as the recognizers read it: cleaned, with its tables judged, and cut into blocks."""
 
 import io
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
+from functools import lru_cache
 from itertools import takewhile
 
-from recognizers.blocks import Block, cut, with_margins
-from recognizers.clean_text import CleanText, carry_on
-from recognizers.labels import ContextRules
-from recognizers.spans import LOCATION, NAME_TYPES, PERSON
-from recognizers.tables.cells import Cell
-from recognizers.tables.columns import Verdict
-from recognizers.tables.reader import read_tables
+from recognizers.block import Block
+from recognizers.boundaries import BARRIER
+from recognizers.columns import Verdict, judge, weight_of
+from recognizers.entity_types import LOCATION, NAME_TYPES, PERSON
+from recognizers.fields import Labelled
+from recognizers.labels import LABELS, ContextRules
+from recognizers.structure.figures import read_figures
+from recognizers.structure.source import Checkpoint, Source
+from recognizers.structure.tables import Table, read_tables
+from recognizers.text.blocks import cut, with_margins
+from recognizers.text.cleaning import CleanText, carry_on
 
-_QUOTE = re.compile('"')
 # Cells in which nothing of another type can hide: a name or a street, and an ID.
 _PLAIN_NAME = re.compile(r"[^\d@:=/_]*+(?:\d{1,5}+[^\d@:=/_]*+)?")
 _PLAIN_ID = re.compile(r"[A-Z\d /-]{1,20}")
 
 
 class Document(CleanText):
-    """Tables are found only as far as the blocks have come, so a reader can stop at any time."""
+    """Tables are read only as far as the blocks have come, so a reader can stop at any time."""
 
     def __init__(
         self,
         original: str,
         strict_tables: bool = False,
-        checkpoint: Callable[[], object] = carry_on,
+        checkpoint: Checkpoint = carry_on,
+        may_have_layout: bool = True,
     ) -> None:
+        """`may_have_layout` is false for a text that is known to have no table and no drawing."""
         super().__init__(original, checkpoint)
         self.tables: list[list[Verdict]] = []
-        self._sections = read_tables(self.text, strict_tables, checkpoint)
-        self._tables_end = 0
-        self._cells: deque[Cell] = deque()
+        self.has_layout = False
+        self._is_strict = strict_tables
+        self._naming = lru_cache(20_000)(LABELS.named_by)
+        self._source = Source.of(self, checkpoint)
+        self._cells: deque[Labelled] = deque()
         self._prose: io.StringIO | None = None
-
-    def skip_tables(self) -> None:
-        """For a text that is known to have none."""
-        self._tables_end = len(self.text)
+        self._verdicts: list[Verdict] = []
+        self._unread: Iterator[Table] = iter(())
+        if may_have_layout:
+            self._hide(read_figures(self.text))
+            self._unread = read_tables(self._source, self._weigh, checkpoint)
+        self._next: Table | None = Table(0)
 
     def prose(self, start: int, end: int) -> str:
-        """The text, with barriers for the tables' delimiters, labels and preserved numbers."""
+        """The text, with barriers for drawings and for the tables' delimiters, labels and amounts."""
         if self._prose is None:
             return self.text[start:end]
         self._prose.seek(start)
@@ -59,48 +69,51 @@ class Document(CleanText):
             left, right = with_margins(self.text, start, end, rules.extra_reach)
             cells = self._cells_between(left, right)
             text = _blanked(self.prose(left, right), cells, decided)
-            yield Block(start, end, left, text, self.text[left:right], cells, context, rules)
+            source = self._source.between(left, right)
+            block = Block(start, end, left, text, source, cells, context, rules, self._naming)
+            yield from filter(None, (block.passage(), block))
 
-    def _cells_between(self, left: int, right: int) -> tuple[Cell, ...]:
-        while self._tables_end < right:
-            self._read_section()
+    def _weigh(self, cell: str) -> int:
+        return weight_of(self._naming(cell), cell)
+
+    def _cells_between(self, left: int, right: int) -> tuple[Labelled, ...]:
+        while self._next and self._next.start < right:
+            if self._next.columns:
+                self._add(self._next)
+            self._next = next(self._unread, None)
         while self._cells and self._cells[0].end <= left:
             self._cells.popleft()
         cells = takewhile(lambda cell: cell.start < right, self._cells)
-        return tuple(Cell(start - left, end - left, *rest) for start, end, *rest in cells)  # type: ignore[arg-type]
+        return tuple(cell.shifted(-left) for cell in cells)
 
-    def _read_section(self) -> None:
-        section = next(self._sections)
-        if section.prose is not None:
+    def _add(self, table: Table) -> None:
+        verdicts, cells, hidden = judge(table, self._naming, self._verdicts, self._is_strict)
+        if cells and self._cells and self._cells[-1].start > cells[0].start:  # a list in a cell
+            cells = sorted([*self._cells, *cells], key=lambda cell: cell.start)
+            self._cells.clear()
+        self._cells += cells
+        self._hide(hidden)
+        self.has_layout = True
+        if len(verdicts) > 1:
+            self._verdicts = verdicts if table.delimiters else self._verdicts
+            # Markdown's outer bars and a final delimiter leave empty columns.
+            inner = range(1, len(verdicts) - 1)
+            shown = [v for n, v in enumerate(verdicts) if n in inner or table.columns[n]]
+            self.tables += [] if table.is_continued else [shown]
+
+    def _hide(self, places: Iterable[tuple[int, int]]) -> None:
+        for start, end in places:
             self._prose = self._prose or io.StringIO(self.text, newline="")
-            self._prose.seek(self._tables_end)
-            self._prose.write(section.prose)
-        is_escaped = self.text is not self.original
-        self._cells += map(self._inside_json_string, section.cells) if is_escaped else section.cells
-        self.tables += section.new_tables
-        self._tables_end = section.end
-
-    def _inside_json_string(self, cell: Cell) -> Cell:
-        """Where the table is a JSON string, the rest of the JSON follows its last cell."""
-
-        def is_escaped(position: int) -> bool:
-            return self.original[self.original_span(position, position + 1)[0]] == "\\"
-
-        start, end, header, masked_as = cell
-        quotes = [quote.start() for quote in _QUOTE.finditer(self.text, start, end)]
-        if not masked_as or not quotes or not is_escaped(max(0, self.text.rfind("\n", 0, start))):
-            return cell
-        end = next((quote for quote in quotes if not is_escaped(quote)), end)
-        is_quoted = quotes[0] == start and end - 1 in quotes[1:]
-        start, end = start + is_quoted, end - is_quoted
-        return Cell(start, end, header, masked_as if start < end else None)
+            self._prose.seek(start)
+            self._prose.write(BARRIER * (end - start))
+            self.has_layout = True
 
 
-def _blanked(text: str, cells: tuple[Cell, ...], decided: Set[str]) -> str:
+def _blanked(text: str, cells: tuple[Labelled, ...], decided: Set[str]) -> str:
     pieces, position = [], 0
     if not any(cell.masked_as == PERSON for cell in cells):
         decided = decided - {LOCATION}  # a profile may leave the towns of such a table readable
-    for start, end, _, masked_as in cells:
+    for start, end, _, _, masked_as, *_ in cells:
         if masked_as in decided and start >= position and end <= len(text):
             plain = _PLAIN_NAME if masked_as in NAME_TYPES else _PLAIN_ID
             if plain.fullmatch(text, start, end):

@@ -8,43 +8,31 @@ import re
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from recognizers.labels import spellings
+from recognizers.entity_types import PERSON
+from recognizers.labels import LABELS
 from recognizers.lists import DICTIONARY
-from recognizers.spans import PERSON, Kind, Span
+from recognizers.spans import Kind, Span
+from recognizers.vocabulary import any_of, word_set
 
 _SENTENCE_END = re.compile(r"(?<!geb)(?<!\d)[.!?]\s|\n|.{60}")  # or too long a way
+_EXACT = re.compile(r"[.,]\d{5}|[°ºg] ?\d|,[NS],")  # atlases give four decimal places
 _HOST = re.compile(r"(?:\w+://)?(?:(?P<user>[^/@]*)@)?(?P<host>\[[^\]]*\]|[^/:?#]*)")
-_NO_HANDLE = r"(?!(?:about|help|legal|home|search|explore|login|settings|features|pricing)\b)"
+_NO_HANDLE = rf"(?!{any_of('pages of a site')}\b)"
 _PROFILE = re.compile(
-    r"(?:^|[/.])(?:linkedin\.com/(?:in|pub)/|xing\.com/profile/|wa\.me/|t\.me/|paypal\.me/"
-    r"|calendly\.com/|orcid\.org/\d|researchgate\.net/profile/|reddit\.com/u(?:ser)?/"
-    rf"|(?:facebook|instagram|twitter|x|snapchat|pinterest)\.com/{_NO_HANDLE}\w"
-    rf"|git(?:hub|lab)\.com/{_NO_HANDLE}[\w-]+/?$|bsky\.app/profile/"
-    r"|(?:tiktok|youtube|medium|threads)\.\w+/@|(?:social|mastodon\.\w+)/@)",
+    rf"(?:^|[/.])(?:{any_of('profile paths')}|{any_of('social networks')}/{_NO_HANDLE}\w"
+    rf"|{any_of('forges')}/{_NO_HANDLE}[\w-]+/?$|mastodon\.\w+/@)",
     re.IGNORECASE,
 )
-_PEOPLE = spellings(
-    "(user|member|customer|patient|employee|contact|profile|person|author)s?|people|staff|personal",
-    "mitarbeiter|kunden?|patienten|benutzer|profil|u",
+_PARTS = re.compile(
+    rf"/(?:~|(?i:{any_of('people in paths')})/(?=[^/?#]))(?P<owner>[^/?#]+)"
+    r"|[?&#;](?P<key>[\w.-]{1,60})=(?P<value>[^&#;]+)"
 )
-_PERSONAL_KEY = spellings(
-    "* (token|key|secret|signature|password|session|auth|mail|phone|user( name)?|login)( id)?",
-    "(first|last|full|vor|nach|sur)? name",
-    "(customer|patient|member|employee|kunden|account) (id|#)?",
-    "sig|pwd?|pass|code|sid|uid|tel|dob|iban|lat|lon|lng|address|adresse",
-)
-_PERSONAL_PARTS = re.compile(
-    rf"/(?:~|{_PEOPLE}/(?=[^/?#]))(?P<owner>[^/?#]+)|[?&#;]{_PERSONAL_KEY}=(?P<value>[^&#;]+)"
-)
+_SECRET_KEYS = word_set("secrets in links")
 _SEGMENT = re.compile(r"[^/?&=#;]+")
 # Long, and a mix of cases and digits: whoever has such a link often has what is behind it.
 _OPAQUE = re.compile(r"(?=.*\d.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]*[A-Za-z\d]{16}[\w=-]*")
 _PAGE_SUFFIX = re.compile(r"\.[a-z]{2,5}$")
-_RESOLVERS = {
-    *("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "149.112.112.112"),
-    *("208.67.222.222", "208.67.220.220", "2001:4860:4860::8888", "2606:4700:4700::1111"),
-}
-_ROUTERS = {"192.168.0.1", "192.168.1.1", "192.168.2.1", "192.168.178.1", "10.0.0.1"}  # as sold
+_NOBODYS = word_set("addresses of nobody")
 _SERVICE_MAILBOX = re.compile(r"(?:git|hg)@", re.IGNORECASE)
 
 
@@ -52,7 +40,7 @@ def with_kinds(text: str, spans: Sequence[Span]) -> Iterator[Span]:
     """Each span with its kind. A public link is followed by its personal parts."""
     dates = (span for span in spans if span.kind in (Kind.BIRTH_DATE, Kind.PERHAPS_BIRTH_DATE))
     born_at = {place: span.kind for span in dates for place in range(span.start, span.end)}
-    name = None
+    name, has_a_place = None, any(span.kind == Kind.PLACE for span in spans)
     for span in sorted(spans, key=attrgetter("start")):
         value = text[span.start : span.end]
         if span.entity_type == PERSON:
@@ -61,10 +49,13 @@ def with_kinds(text: str, spans: Sequence[Span]) -> Iterator[Span]:
             is_near = name and not _SENTENCE_END.search(text, name.end, span.start)
             is_history = name and is_near and name.kind == Kind.PUBLIC_FIGURE
             span = span._replace(kind=Kind.PERHAPS_BIRTH_DATE if is_history else Kind.BIRTH_DATE)
+        elif span.kind == Kind.POSITION and (has_a_place or not _EXACT.search(value)):
+            span = span._replace(kind=Kind.PERHAPS_HOME)
         elif span.kind == Kind.DATE:  # the model may have found only a part of it
             kinds = filter(None, map(born_at.get, range(span.start, span.end)))
             span = span._replace(kind=next(kinds, Kind.DATE))
-        span = span._replace(kind=span.kind or _kind(span.entity_type, value))
+        kind = _kind(span.entity_type, value)
+        span = span._replace(kind=kind if kind is Kind.NOBODYS_ADDRESS else span.kind or kind)
         yield span
         if span.kind == Kind.PUBLIC_LINK:
             part = span._replace(kind=Kind.PART_OF_A_LINK)
@@ -90,7 +81,9 @@ def _personal_parts(link: str) -> Iterator[tuple[int, int]]:
     """Its user, a secret, and what a path or a key gives as somebody's."""
     if (start := _HOST.match(link)) and start["user"] and start["user"] not in DICTIONARY:
         yield start.start("user"), start.start("user") + len(start["user"].partition(":")[0])
-    for match in _PERSONAL_PARTS.finditer(link):
+    for match in _PARTS.finditer(link):
+        if match["key"] and not _is_personal(match["key"]):
+            continue
         part = "owner" if match["owner"] else "value"
         value = _PAGE_SUFFIX.sub("", match[part])
         is_word = all(word in DICTIONARY for word in re.split("[-_]", value))
@@ -102,6 +95,12 @@ def _personal_parts(link: str) -> Iterator[tuple[int, int]]:
             yield segment.start(), segment.start() + len(value)
 
 
+def _is_personal(key: str) -> bool:
+    meaning = LABELS.named_by(key)
+    is_a_row = meaning.topics == {"PERSONAL_ID/row"}
+    return key.lower() in _SECRET_KEYS or (bool(meaning.types) and not is_a_row)
+
+
 def _is_nobodys(ip_address: str) -> bool:
     try:
         interface = ipaddress.ip_interface(ip_address)
@@ -111,4 +110,4 @@ def _is_nobodys(ip_address: str) -> bool:
     is_range = address == network.network_address and network.num_addresses >= 256
     is_special = address.is_loopback or address.is_unspecified or address.is_multicast
     is_netmask = ip_address.startswith(("255.", "0."))
-    return is_range or is_special or is_netmask or ip_address in _RESOLVERS | _ROUTERS
+    return is_range or is_special or is_netmask or ip_address in _NOBODYS

@@ -1,71 +1,256 @@
-"""Labels: the words that say what a value is, how they are spelt, and how far they reach.
+"""The one matcher of labels: which type does this key, header or phrase name?
 
-Context words, the labels of IDs and secrets, and column headers are all written in one notation.
-It is a regex for any case, whose groups capture nothing, with three signs of its own:
-
-    a space   a joint, or none           "api key"    API-Key, api_key, apiKey
-    #         a word for "number"        "Steuer #"   Steuernummer, Steuer-Nr, steuer_no
-    *         the rest of a compound     "*preis"     Preis, Einkaufspreis
+A text is compared with the vocabulary as a chain of plain words. So case, umlauts and joints make
+no difference: `Steuer ID` is also STEUER_ID, steuerId and "Steuer-IDs".
 """
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import accumulate
+from operator import itemgetter, or_
+from typing import NamedTuple
 
-from spacy.lang.de.stop_words import STOP_WORDS as GERMAN_STOP_WORDS
-from spacy.lang.en.stop_words import STOP_WORDS as ENGLISH_STOP_WORDS
+from marisa_trie import Trie
 
-from recognizers.boundaries import BARRIER, WORD_END, WORD_START
-from recognizers.spelling import WORD
+from recognizers import vocabulary
+from recognizers.boundaries import BARRIER
+from recognizers.entity_types import ENTITY_TYPES
+from recognizers.text.spelling import WORD, plain, plain_words
+from recognizers.vocabulary import any_of, word_set, words
 
-_SIGNS = str.maketrans(
-    {" ": r"[ ._-]{0,3}", "#": r"(?:nummer|nr|number|no)", "*": r"[^\W\d_]{0,30}"}
+# The topics that are parts of a type. Any other is a type's name, or one of the last three lines.
+NAME, NAME_PART, ROLE, GROUP = "PERSON/name", "PERSON/part", "PERSON/role", "PERSON/group"
+STREET, HOUSE_NUMBER, POSTCODE = "LOCATION/street", "LOCATION/house number", "LOCATION/postcode"
+TOWN, COORDINATE, BIRTH = "LOCATION/town", "LOCATION/coordinate", "DATE_TIME/birth"
+AMOUNT, BUSINESS, VERSION, THING = "amount", "business", "version", "thing"
+PEOPLE, THINGS, REGIONS = "people", "things", "regions"  # what a table is about
+
+# A label of these types has to end its key: "password_length" names no password.
+_ONLY_AT_THE_END = {
+    *("PERSON", "LOCATION", "DATE_TIME", "USERNAME", "PERSONAL_ID", "PASSWORD", "API_KEY", "thing")
+}
+_NEVER_NUMBERED = {"PERSON", "LOCATION", "USERNAME"}  # a "Kundennummer" is no "Kunde"
+_SHORTEST_HEAD, _SHORTEST_INFLECTED, _LONGEST_LABEL, LONGEST_KEY = 7, 5, 48, 80
+
+# A word ends where the case changes. Any sign but a short joint parts two labels.
+_TOKEN = re.compile(
+    r"[A-ZÄÖÜ]+(?:s\b|(?![^\W\d_A-ZÄÖÜ]))|[^\W\d_][^\W\d_A-ZÄÖÜ]*|\d+|[^\w ._/'’&-]|[ ._-]{4}"
 )
-_CAPTURING_GROUP = re.compile(r"\((?!\?)")
-_NUMBER_OR_PLURAL = "( #)?(s|(?<=[er])n|(?<![no])e[ns]?)?"  # a "Person" is no "Perso"
+_NUMBERS = word_set("number")
+_LINKS = ("", "s", "n", "en", "es")  # in a compound, and in the plural
+_NUMBER_TAILS = {a + number + b for number in _NUMBERS for a in _LINKS for b in _LINKS[:3]}
+_ENDINGS = word_set("endings")
+_LONGEST_TAIL = max(map(len, _NUMBER_TAILS))
 
-# A context word only raises a score, so any punctuation may join its parts.
-_CONTEXT_JOINT = r"[\W_]{0,2}"
-_CONTEXT_ENDING = "(s?(#|num|adresse)[ns]?|e?[ns])?"
-_SHORT_WORD = 4  # too short to be told from the end of another word
 
-# What stands between a label and its value in a sentence: " für den Router lautet jetzt: "
-FOR_WHAT = r"(?: (?:für|for|zum?|zur|von|to|of)(?: [^\s:]{1,30}){1,4}?)?"
-IS = rf"{FOR_WHAT} (?:is|ist|was|war|lautet)(?: (?:now|jetzt|nun))?:? "
-# And in code or Markdown: `"] = `, `: str = `, `:** `
-_LABEL_CLOSED = r"""["'`\]*]{0,2}"""
-_TYPE_HINT = r": ?[\w\[\]|]{3,20} ="
-ASSIGNED = rf"{_LABEL_CLOSED} {{0,16}}(?:{_TYPE_HINT}|:=|=>|[:=](?!=))\*{{0,8}}[ \t]{{0,8}}"
-# In a transcript, the label ends a question: `?\nKundin: Moment, das ist die `
-ANSWER = (
-    r"(?:,? (?:bitte|please|da|zur Hand|parat|handy|to hand))?\?"
-    r"\s{1,3}(?:[\w .]{1,24}: )?(?:[^\W\d]{1,12}[,.]? ){0,6}?"
+@dataclass(frozen=True)
+class Meaning:
+    """The topics that some words name, and those that they only hint at."""
+
+    topics: frozenset[str] = frozenset()
+    hints: frozenset[str] = frozenset()
+    is_vague: bool = False
+
+    @cached_property
+    def types(self) -> frozenset[str]:
+        """The entity types that it names."""
+        return frozenset(ENTITY_TYPES.keys() & map(type_of, self.topics))
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        """All its topics and hints, and their types."""
+        return self.topics.union(self.hints, map(type_of, self.topics | self.hints))
+
+    def __or__(self, other: "Meaning") -> "Meaning":
+        is_vague = self.is_vague or other.is_vague
+        return Meaning(self.topics | other.topics, self.hints | other.hints, is_vague)
+
+    def as_hints(self, types: Iterable[str]) -> "Meaning":
+        """With the topics of these types no longer named."""
+        demoted = {topic for topic in self.topics if type_of(topic) in types}
+        return Meaning(self.topics - demoted, self.hints | demoted)
+
+
+NOTHING = Meaning()
+
+
+def type_of(topic: str) -> str:
+    return topic.partition("/")[0]
+
+
+class Label(NamedTuple):
+    start: int
+    end: int
+    meaning: Meaning
+    before: str  # the plain words before it, and the first part of its compound
+    is_a_word: bool  # and not the end of a compound
+
+
+class _Entry(NamedTuple):
+    meaning: Meaning
+    takes_number: bool | None  # None if either will do
+    ends_compounds: bool
+    spelling: str  # if only this one counts
+
+
+class Matcher:
+    def __init__(
+        self, labels: Mapping[str, Iterable[str]], hints: Mapping[str, Iterable[str]]
+    ) -> None:
+        self._entries: dict[str, list[_Entry]] = defaultdict(list)
+        for topic, phrases in labels.items():
+            self._add(phrases, Meaning(topics=frozenset({topic})))
+        for topic, phrases in hints.items():
+            self._add(phrases, Meaning(hints=frozenset({topic})))
+        self._stems = Trie(self._entries)
+
+    def _add(self, phrases: Iterable[str], meaning: Meaning) -> None:
+        for phrase in phrases:
+            written = phrase.lstrip("~=-")
+            signs, parts = phrase.removesuffix(written), list(map(plain, _TOKEN.findall(written)))
+            has_number = len(parts) > 1 and parts[-1] in _NUMBERS
+            stem = "".join(parts[: len(parts) - has_number])
+            entry = _Entry(
+                meaning | Meaning(is_vague="~" in signs),
+                has_number or (False if "~" in signs or meaning.types & _NEVER_NUMBERED else None),
+                "-" in signs or (len(parts) == 1 and len(written) >= _SHORTEST_HEAD),
+                written if "=" in signs else "",
+            )
+            self._entries[stem] += [entry] if stem else []
+
+    def find(self, text: str) -> Iterator[Label]:
+        """In order. A label inside a longer one does not count, unless the longer is a hint."""
+        tokens = list(_TOKEN.finditer(text))
+        parts = [plain(token[0]) for token in tokens]
+        chain, starts = "".join(parts), [0, *accumulate(map(len, parts))]
+        ends = dict(zip(starts[1:], tokens, strict=True))
+        covered, stems_at = 0, self._stems.prefixes
+        for token, first, last in zip(tokens, starts, starts[1:], strict=False):
+            for start in range(first, max(first + 1, min(last - 2, first + _LONGEST_LABEL))):
+                if start in (first + 1, first + 2) and last - first < _SHORTEST_HEAD:
+                    continue
+                if not (stems := stems_at(chain[start : start + _LONGEST_LABEL])):
+                    continue
+                found = [
+                    (end, len(stem), entry.meaning)
+                    for stem in stems
+                    for entry in self._entries[stem]
+                    if (start == first or entry.ends_compounds)
+                    and text.startswith(
+                        entry.spelling, token.start() - entry.spelling.count("_", 0, 1)
+                    )
+                    and (end := _end_of(entry, chain, start, start + len(stem), ends)) > covered
+                ]
+                if found:
+                    end, meaning = _best(found)
+                    covered = end if meaning.topics else covered
+                    before = chain[max(0, start - _LONGEST_LABEL) : start]
+                    yield Label(token.start(), ends[end].end(), meaning, before, start == first)
+
+    def mentioned_in(self, text: str) -> Meaning:
+        return reduce(or_, (label.meaning for label in self.find(text)), NOTHING)
+
+    def named_by(self, key: str) -> Meaning:
+        """What a key or a header says of its value. The label at its end decides."""
+        head = _REMARKS.sub("", key) if len(key) <= LONGEST_KEY else ""
+        labels = [label for label in self.find(head) if label.meaning.topics]
+        followed = [number for number, one in enumerate(labels) if _OF.match(head, one.end)]
+        labels = labels[: followed[0] + 1] if followed else labels  # "Geburtsdatum des Kindes"
+        while len(labels) > 1 and _only_qualifies(labels[-1], labels[-2]):
+            head = head[: labels.pop().start]
+        others = self.mentioned_in(key[:LONGEST_KEY]).as_hints(_ONLY_AT_THE_END)
+        if not labels or not _TRAILING.fullmatch(head, labels[-1].end):
+            return others.as_hints(ENTITY_TYPES) if AMOUNT in others.topics else others
+        start, _, meaning, before, _ = labels[-1]
+        if ROLE in meaning.topics and _AFTER_OF.search(head, 0, start):  # "Anzahl der Kunden"
+            return others
+        if meaning.is_vague and (before := _BEFORE_A_KEY.sub("", before)):
+            return others | Meaning(meaning.topics) if _WHOSE.search(before) else others
+        return meaning | (others.as_hints(ENTITY_TYPES) if meaning.topics else others)
+
+    def is_just_a_label(self, text: str) -> bool:
+        """And holds nothing else, such as the name in "Gehalt Müller"."""
+        labels = list(self.find(text)) if len(text) <= LONGEST_KEY else []
+        if not labels or not labels[-1].meaning.topics or text[labels[-1].end :].strip(" .:"):
+            return False
+        is_a_key = labels[-1].meaning.types and text.isidentifier()  # `cust_last_name`
+        return not labels[-1].before or bool(is_a_key)
+
+
+def _end_of(entry: _Entry, chain: str, start: int, end: int, ends: Mapping[int, object]) -> int:
+    """Where the label ends with its plural or its "-nummer". 0 if not at the end of a word."""
+    for stop in range(end + _LONGEST_TAIL, end - 1, -1):
+        if stop in ends:
+            tail = chain[end:stop]
+            is_plural = tail == "s" or (tail == "n" and chain[end - 1] in "er")
+            is_ending = is_plural or (tail in _ENDINGS and end - start >= _SHORTEST_INFLECTED)
+            if tail in _NUMBER_TAILS and entry.takes_number is not False:
+                return stop
+            if (not tail or (is_ending and end not in ends)) and not entry.takes_number:
+                return stop
+    return 0
+
+
+def _best(found: list[tuple[int, int, Meaning]]) -> tuple[int, Meaning]:
+    """The longest label, with every hint. A "Person" is no "Perso" in the plural."""
+    end = max(end for end, _, _ in found)
+    hints = frozenset[str]().union(*(meaning.hints for _, _, meaning in found))
+    named = [(size, meaning) for stop, size, meaning in found if stop == end and meaning.topics]
+    longest = max((size for size, _ in named), default=0)
+    meanings = (m for size, m in named if size == longest or not m.types & {"DE_ID_CARD"})
+    return end, reduce(or_, meanings, Meaning(hints=hints))
+
+
+def _only_qualifies(last: Label, previous: Label) -> bool:
+    """As the last word does in "Passwort Kunde" and "Geburtsdatum Patient"."""
+    return ROLE in last.meaning.topics and not previous.meaning.topics & {ROLE, BUSINESS, THING}
+
+
+_REMARKS = re.compile(r" ?[(\[].*[)\]]|(?<=[^\W\d_]{2})[\W\d_]+(?<!#)$")
+_OF = re.compile(rf"(?i:\.?[ _]{any_of('of', 'on a date')}|[/:*]in(?:nen)?)(?![^\W_])")
+_TRAILING = re.compile(rf"(?i:[\W\d_]*+{any_of('trailing')})*(?:[\W\d_]*|{_OF.pattern}.*)")
+_AFTER_OF = re.compile(rf"{_OF.pattern}.\Z")
+_BEFORE_A_KEY = re.compile(r"^[^a-z]+")
+_OWNERS = ("".join(plain_words(owner)) for owner in (*words("whose"), *vocabulary.LABELS[ROLE]))
+_WHOSE = re.compile(f"(?:{'|'.join(_OWNERS)})(?:{'|'.join(_LINKS)})$")
+
+
+def _numbered(owner: str) -> Iterator[str]:
+    yield f"{owner} number"
+    yield from (f"{owner}{link} {word}" for word in words("identifier") for link in _LINKS[:4])
+
+
+def vocabulary_matcher() -> Matcher:
+    numbers = [label for owner in words("numbered") for label in _numbered(owner)]
+    labels = vocabulary.LABELS | {"PERSONAL_ID": vocabulary.LABELS["PERSONAL_ID"] + numbers}
+    return Matcher(labels, vocabulary.HINTS)
+
+
+LABELS = vocabulary_matcher()
+
+
+# What stands between a label and its value. Each of the three regexes allows more than the last.
+_OWNER = rf"(?: {any_of('of')}(?: [^\s:]{{1,30}}){{1,6}}?)?"  # " für den Router"
+_IS = rf"{_OWNER}(?:(?:'s| (?i:{any_of('is')})(?: {any_of('now')})?):? |: ?\n?)"
+_ASSIGNED = r"""["'`\]*]{0,2} {0,16}(?:: ?[\w\[\]|]{3,20} =|:=|=>|[:=](?!=))\*{0,8}[ \t]{0,8}"""
+_ANSWER = (  # in a transcript: `?\nKundin: Moment, das ist die `
+    rf"(?:,? {any_of('at hand')})?\?\s{{1,3}}(?:[\w .]{{1,24}}: )?(?:[^\W\d]{{1,12}}[,.]? ){{0,6}}?"
 )
-LONGEST_LINK = 150  # the most characters that any of the three matches
+STATED = rf"(?: \([^()\n]{{1,24}}\))?\.?(?:{_ASSIGNED}|{_IS})"
+BESIDE = rf"""(?:{STATED}|{_ANSWER}|[.,]?[ \t]{{0,8}}| [-–|] ?| to )[#*]{{0,2}} ?["'`„“(]?"""
+NEAR = rf"[^\d\n{BARRIER}]{{0,30}}?(?:\n[ \t]{{0,16}})?"
 
-_STOP_WORDS = GERMAN_STOP_WORDS | ENGLISH_STOP_WORDS
+_SMALL_WORDS = word_set("small")
 _CHARACTERS_PER_WORD = 24
 _LONG_NUMBER = re.compile(r"\d{4}")
 _ANOTHER_KEY = re.compile(
-    r""",\s*["'](?!(?:number|value|no|nr|id)\b)[\w-]+["'] ?:"""  # in JSON
+    rf""",\s*["'](?!{any_of("vague keys", "number")}\b)[\w-]+["'] ?:"""  # in JSON
     r"|=\S+[ ,;&]+[\w-]+="  # in a query string or a log line
 )
-
-
-def spellings(*labels: str) -> str:
-    """A regex for every spelling of these labels, also inside a longer word."""
-    return f"(?i:{_CAPTURING_GROUP.sub('(?:', '|'.join(labels)).translate(_SIGNS)})"
-
-
-def label_pattern(*labels: str, ending: str = _NUMBER_OR_PLURAL) -> str:
-    """A regex for these labels, up to the end of a word. "Ausweis" is also "Ausweis-Nr"."""
-    return spellings(*labels) + spellings(ending) + WORD_END
-
-
-def label_regex(*labels: str) -> re.Pattern[str]:
-    """These labels as whole words."""
-    return re.compile(WORD_START + label_pattern(*labels))
 
 
 @dataclass(frozen=True)
@@ -81,67 +266,35 @@ class ContextRules:
     @property
     def extra_reach(self) -> int:
         """How many characters further than by default a label may stand from its value."""
-        words = max(self.context_prefix_count, self.context_suffix_count)
-        return max(0, words - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
+        count = max(self.context_prefix_count, self.context_suffix_count)
+        return max(0, count - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
 
     def boosted(self, score: float) -> float:
         raised = max(score + self.context_similarity_factor, self.min_score_with_context_similarity)
         return min(raised, 1.0)
 
+    def places_of(self, context_words: Sequence[str], text: str) -> list[tuple[int, int]]:
+        """Where a user's own context words stand. They are matched as written, as in Presidio."""
+        edge = r"\b" if self.context_matching_mode == "whole_word" else ""
+        regex = "|".join(edge + re.escape(word) + edge for word in context_words if word.strip())
+        return [found.span() for found in re.finditer(regex or "(?!)", text, re.IGNORECASE)]
 
-class Labels:
-    """One recognizer's context words."""
-
-    def __init__(self, patterns: Iterable[str]) -> None:
-        self._source = "|".join(patterns) or "(?!)"
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile(self._source, re.IGNORECASE)
-
-    @classmethod
-    def as_written(cls, words: Iterable[str], rules: ContextRules) -> "Labels":
-        """A user's words, matched as Presidio does."""
-        edge = r"\b" if rules.context_matching_mode == "whole_word" else ""
-        return cls(edge + re.escape(word) + edge for word in words if word.strip())
-
-    @classmethod
-    def as_words(cls, words: Iterable[str]) -> "Labels":
-        """Words that may end a compound ("Girokonto") or take "-nummer", and nothing looser.
-
-        "Kontostand" is no account, and "public" is no "lic".
-        """
-        stems = [
-            (WORD_START if len(word) <= _SHORT_WORD else "") + _CONTEXT_JOINT.join(parts)
-            for word in words
-            if (parts := WORD.findall(word))
-        ]
-        return cls([label_pattern(*stems, ending=_CONTEXT_ENDING)] if stems else [])
-
-    def among(self, words: Iterable[str]) -> str | None:
-        """The first label in these words, which came with the request or head a column."""
-        return next((hit[0].lower() for word in words if (hit := self._pattern.search(word))), None)
-
-    def near(self, text: str, start: int, end: int, rules: ContextRules) -> str | None:
-        """The label within reach of a value, if there is one."""
-        before, after = rules.context_prefix_count, rules.context_suffix_count
-        left = max(0, start - before * _CHARACTERS_PER_WORD)
-        left = max(left, text.rfind(BARRIER, left, start))  # no label reaches past one
-        right = end + after * _CHARACTERS_PER_WORD
-        preceding = list(self._pattern.finditer(text, left, start))
-        if preceding and _reaches(text[preceding[-1].end() : start], before):
-            return preceding[-1][0].lower()
-        following = self._pattern.search(text, end, right)
-        if following and _reaches(text[end : following.start()], after):
-            return following[0].lower()
-        return None
+    def label_near(self, text: str, places: Sequence[tuple[int, int]], start: int, end: int) -> str:
+        """Of the labels in these places, the one that reaches a value, if any does."""
+        before, after = bisect_right(places, start, key=itemgetter(1)), bisect_left(places, (end,))
+        if before and _reaches(text, places[before - 1][1], start, self.context_prefix_count):
+            return text[slice(*places[before - 1])].lower()
+        if after < len(places) and _reaches(text, end, places[after][0], self.context_suffix_count):
+            return text[slice(*places[after])].lower()
+        return ""
 
 
-def _reaches(gap: str, count: int) -> bool:
+def _reaches(text: str, start: int, end: int, count: int) -> bool:
     """A label carries through a list of numbers, but not to another key or a new phrase."""
-    if BARRIER in gap or _ANOTHER_KEY.search(gap):
+    gap = text[start:end]
+    if len(gap) > count * _CHARACTERS_PER_WORD or BARRIER in gap or _ANOTHER_KEY.search(gap):
         return False
-    words = [word for word in WORD.findall(gap.lower()) if word not in _STOP_WORDS]
-    if any(map(_LONG_NUMBER.search, words)) and words[-1].isalpha():
+    between = [word for word in WORD.findall(plain(gap)) if word not in _SMALL_WORDS]
+    if any(map(_LONG_NUMBER.search, between)) and between[-1].isalpha():
         return False
-    return sum(map(str.isalpha, words)) < count
+    return sum(map(str.isalpha, between)) < count

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from presidio_analyzer import EntityRecognizer
 
 from recognizers.base import CLEARS_FLOOR, Recognizer
-from recognizers.blocks import Block
-from recognizers.labels import Labels
+from recognizers.block import Block
 from recognizers.spans import Reason, Span
 
 _USUAL_FORM = 0.5  # Presidio's score for a pattern that it calls "medium"
@@ -16,7 +15,7 @@ class PresidioRecognizer(Recognizer):
     def __init__(self, wrapped: EntityRecognizer, name: str, context: list[str]) -> None:
         super().__init__(wrapped.supported_entities, name)
         self._wrapped = wrapped
-        self._labels = Labels.as_words(context)
+        self.add_context(context)
 
     def find(self, block: Block) -> Iterator[Span]:
         for result in self._wrapped.analyze(block.text, self.supported_entities, None):  # type: ignore[arg-type]

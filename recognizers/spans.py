@@ -4,9 +4,6 @@ from collections.abc import Mapping
 from enum import IntEnum, StrEnum, auto
 from typing import NamedTuple
 
-PERSON, LOCATION = "PERSON", "LOCATION"
-NAME_TYPES = (PERSON, LOCATION)
-
 
 class Rank(IntEnum):
     """Where spans overlap, the highest rank names the union."""
@@ -27,10 +24,11 @@ class Kind(StrEnum):
     PRIVATE_PERSON = "a private person's name"
     PERHAPS_PRIVATE_PERSON = "perhaps a private person's name"
     PUBLIC_FIGURE = "the name of a public figure, a character or a thing"
-    PRODUCT = "an entry in a column of things"
+    PRODUCT = "an entry in a list of things"
     ADDRESS = "an address"
     HOME = "where a private person lives or comes from"
     PERHAPS_HOME = "perhaps where a private person lives"
+    POSITION = "a position that is as exact as a device reports it"
     PLACE = "a place that is not given as anybody's home"
     BIRTH_DATE = "a date of birth or death"
     PERHAPS_BIRTH_DATE = "perhaps a private person's date of birth"
@@ -41,6 +39,7 @@ class Kind(StrEnum):
     PROFILE_LINK = "a link to a profile"
     PART_OF_A_LINK = "a personal value or a secret in a link"
     PUBLIC_LINK = "a link to no person"
+    PERHAPS_A_VERSION = "an IP address or a version"
     NOBODYS_ADDRESS = "a technical address that belongs to nobody"
     PERSONAL_VALUE = "a personal value"
 

@@ -11,7 +11,7 @@ from analyzer_service.app import create_app
 from analyzer_service.presidio.registry import load_registry
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
-from recognizers.ner import NerRecognizer
+from recognizers.model import NerRecognizer
 from tests.helpers import SECONDS_PER_BLOCK, Api, Conversation, Server
 from tests.model_stub import ModelStub, serving
 

@@ -13,9 +13,8 @@ from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import bad_request, too_large
 from analyzer_service.settings import MAX_TIMEOUT_MS, Settings
 from recognizers.base import Recognizer
-from recognizers.clean_text import clean
-from recognizers.german_ids import GERMAN_TYPES
-from recognizers.spans import NAME_TYPES
+from recognizers.entity_types import GERMAN_TYPES, NAME_TYPES
+from recognizers.text.cleaning import clean
 from recognizers.user_regex import BadRegexError, compile_regex
 
 _LANGUAGE_CODES = {

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from analyzer_service.engine.surroundings import PARTICLES, SALUTATIONS, Surroundings
 from recognizers import lists
-from recognizers.clean_text import clean
-from recognizers.labels import spellings
-from recognizers.spans import LOCATION, PERSON, Span
-from recognizers.spelling import plain, without_accents, word_set
-from recognizers.surroundings import PARTICLES, SALUTATIONS, Surroundings
-from recognizers.terms import Terms
-from recognizers.whole_words import WholeWords
+from recognizers.entity_types import LOCATION, PERSON
+from recognizers.labels import LABELS
+from recognizers.spans import Span
+from recognizers.text.cleaning import clean
+from recognizers.text.spelling import plain, without_accents
+from recognizers.text.terms import Terms
+from recognizers.text.whole_words import WholeWords
+from recognizers.vocabulary import word_set, words
 
 SHORTEST = 2
 _SHORTEST_IN_CODE, _LONGEST_WORD = 4, 64
@@ -21,17 +23,11 @@ _NAME_END = re.compile(r"[sS]?(?![^\W\d_])")
 _NAMES = {PERSON, LOCATION, "ORGANIZATION"}
 _CODES = {"PASSWORD", "API_KEY", "URL", "USERNAME", "PERSONAL_ID"}
 _SHORT_NUMBER = re.compile(r"\d{1,4}")
-_CODE_LABEL = spellings(
-    "pass(w\\w*|phrase)?|pwd?|kennwort|secret|token|pin|login|user(name)?|nummer"
-)
-_AS_A_CODE = re.compile(
-    rf"(?:{_CODE_LABEL}(?![a-z])(?:\W{{1,6}}\w{{1,8}})?\W{{1,6}}| -[pu] ?|/home/)$"
-)
+_AFTER_A_LABEL = re.compile(r"(?:\W{1,6}\w{1,8})?\W{1,6}")
+_AFTER_AN_OPTION = re.compile(r"(?: -[pu] ?|/home/)$")
 _AFTER_AN_INITIAL = re.compile(r"(?<![^\W_])(?:[A-Z]\. |[A-Za-z][._])$")
-_AFTER_A_VERB = word_set(
-    "you I we he she it they the a this that all me us ich du wir er sie es man"
-)
-_MONTHS = word_set("April May Mai June Juni August")
+_ADJECTIVE_ENDINGS = words("adjectives of names")
+_AFTER_A_VERB, _MONTHS = word_set("pronouns"), word_set("months and names")
 
 
 class Copies:
@@ -83,7 +79,7 @@ def _forms(name: str) -> Iterator[str]:
         forms += [f"{first[0]}{last}".lower(), plain(f"{first[0]}{last}")[:8]]
     if last.endswith("s") and last not in lists.NAMES and last[:-1] in lists.NAMES:
         forms.append(last[:-1])  # it was found in the genitive
-    forms += [f"{last}sche", f"{last}schen", f"{last}scher"]  # "die Rothsche Akte"
+    forms += [last + ending for ending in _ADJECTIVE_ENDINGS]  # "die Rothsche Akte"
     yield from forms
     if not name.isascii():
         yield from map(without_accents, forms)
@@ -118,11 +114,18 @@ def _is_meant(place: Surroundings, original: Span) -> bool:
         return True
     if original.entity_type in _NAMES:
         return _is_used_as_a_name(place)
-    if original.entity_type not in _CODES or _AS_A_CODE.search(place.left[-40:]):
+    if original.entity_type not in _CODES or _follows_a_label(place.left[-40:]):
         return True
     if place.left.endswith(":") and place.right.startswith("@"):
         return True
     return is_word and word not in lists.EVERYDAY_WORDS and not place.follows_an_article
+
+
+def _follows_a_label(left: str) -> bool:
+    ends = (label.end for label in LABELS.find(left) if label.meaning.mentions & _CODES)
+    return bool(_AFTER_AN_OPTION.search(left)) or any(
+        _AFTER_A_LABEL.fullmatch(left, end) for end in ends
+    )
 
 
 def _is_used_as_a_name(place: Surroundings) -> bool:

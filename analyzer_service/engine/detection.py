@@ -14,10 +14,10 @@ from analyzer_service.engine.scheduler import Cause, Scheduler, Ticket
 from analyzer_service.engine.telemetry import Telemetry
 from models.entities import Reading
 from recognizers.base import Recognizer
-from recognizers.blocks import Block
+from recognizers.block import Block
 from recognizers.document import Document
 from recognizers.labels import ContextRules
-from recognizers.ner import NerRecognizer
+from recognizers.model import NerRecognizer
 from recognizers.spans import Rank, Reason, Source, Span
 from recognizers.user_regex import RegexBudget
 
@@ -70,21 +70,22 @@ class Detector:
 
     def detect(self, text: str) -> Detection | Span:
         """The result is a single gap if the reading could not even begin."""
-        key = self.cache.key(text, "has tables")
-        has_tables = self.cache.get(key)
-        self._is_known = has_tables is not None
+        key = self.cache.key(text, "has layout")
+        has_layout = self.cache.get(key)
+        self._is_known = has_layout is not None
         try:
             self._take_turn()
-            detection = Detection(Document(text, self.policy.strict_tables, self._take_turn))
+            # Looking for tables would be most of a repeated scan.
+            document = Document(
+                text, self.policy.strict_tables, self._take_turn, has_layout is not False
+            )
         except _StoppedError as stop:
             return gap(0, len(text), stop.cause)
-        document = detection.document
-        if has_tables is False:
-            document.skip_tables()  # looking for them would be most of a repeated scan
+        detection = Detection(document)
         try:
             if document.text.strip():
                 self._read(detection)
-                self.cache.put(key, bool(document.tables))
+                self.cache.put(key, document.has_layout)
         except _StoppedError as stop:
             detection.gaps.append(gap(detection.end, len(document.text), stop.cause))
         return detection
@@ -102,9 +103,9 @@ class Detector:
                     # A long text has a block on every core, and never more.
                     if len(predicting) >= self.scheduler.cores:
                         self._finish_model(*predicting.popleft(), detection)
-                detection.end = block.end
+                detection.end = block.start + block.size  # a passage comes before its block
                 self.ticket.count_done(block.size, len(detection.spans) - known)
-                if block.end < len(document.text):
+                if detection.end < len(document.text):
                     self._take_turn()
         finally:
             for block, future in predicting:

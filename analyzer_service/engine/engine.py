@@ -22,10 +22,10 @@ from analyzer_service.engine.scheduler import Scheduler, Ticket
 from analyzer_service.engine.telemetry import Observer, Telemetry, unobserved
 from analyzer_service.settings import Settings
 from models.labels import CATEGORIES
-from recognizers.blocks import LONGEST_WORD, MARGIN
+from recognizers.columns import Verdict
 from recognizers.kinds import with_kinds
-from recognizers.spans import Span
-from recognizers.tables.columns import Verdict
+from recognizers.spans import Kind, Span
+from recognizers.text.blocks import LONGEST_WORD, MARGIN
 from recognizers.user_regex import RegexBudget
 
 _LONGEST_COPY = 256
@@ -121,8 +121,13 @@ def _judged(
     def allowed(spans: Iterable[Span]) -> list[Span]:
         return policy.allow_list.filter(text, spans, regex_budget)
 
-    sure = list(filter(floors.are_cleared_by, detection.spans))
     judged_types = policy.profile.types_with("personal")
+    sure = [
+        span
+        for span in filter(floors.are_cleared_by, detection.spans)
+        # Without a judgement, any pair of decimal numbers would be masked.
+        if span.kind != Kind.POSITION or span.entity_type in judged_types
+    ]
     # Whom a text is about also shows in the types that were not asked for.
     candidates = sure if judged_types else filter(policy.selection.includes, sure)
     found = list(split_at_breaks(text, prose, allowed(candidates)))
@@ -153,6 +158,7 @@ def _judged(
         spans = list(merged([*spans, *withheld]))
     spans = list(map(policy.selection.as_asked, spans))
     spans, found, gaps, readable = map(document.original_spans, (spans, found, gaps, readable))
+    spans = list(merged(spans))  # two of them may lie in one encoded word
     sensitive = frozenset(detection.topics.intersection(CATEGORIES))
     return Analysis(
         document.original, spans, found, gaps, document.tables, readable, about_a_person, sensitive

@@ -8,9 +8,9 @@ from operator import attrgetter
 
 from models.entities import VALUE_LABELS
 from recognizers.boundaries import BARRIER
-from recognizers.spans import LOCATION, Rank, Span
+from recognizers.entity_types import LOCATION
+from recognizers.spans import Rank, Span
 
-_MAY_SPAN_LINES = {"PRIVATE_KEY"}
 _BOUNDED = {*VALUE_LABELS, LOCATION}
 _BREAK = re.compile(rf"[\n\t{BARRIER}]")
 _ATTACHED = re.compile(r"[-_/]?\w")
@@ -36,8 +36,10 @@ class Ranges:
         return self._reach[bisect_left(self._starts, end)] > start
 
 
-def precedence(span: Span) -> tuple[int, float, int]:
-    return span.source.rank, span.score, span.end - span.start
+def precedence(span: Span) -> tuple[int, bool, float, int]:
+    """A number may pass another ID's check by chance, so its label counts for more."""
+    is_labelled_id = span.source.rank is Rank.CHECKSUM and bool(span.label)
+    return span.source.rank, is_labelled_id, span.score, span.end - span.start
 
 
 def overlapping(spans: Iterable[Span]) -> Iterator[list[Span]]:
@@ -104,7 +106,7 @@ def bounded_by_rules(text: str, spans: list[Span]) -> Iterator[Span]:
 def split_at_breaks(text: str, prose: str, spans: Iterable[Span]) -> Iterator[Span]:
     for span in spans:
         read = text if span.source.reads_numbers else prose
-        if span.entity_type in _MAY_SPAN_LINES or not _BREAK.search(read, span.start, span.end):
+        if span.source.rank is Rank.SECRET or not _BREAK.search(read, span.start, span.end):
             yield span
         else:
             parts = _UNBROKEN.finditer(read, span.start, span.end)

@@ -13,10 +13,11 @@ from analyzer_service.engine.profiles import CLASSIC, Profile
 from analyzer_service.settings import OnUnscanned
 from recognizers.base import Recognizer
 from recognizers.custom import CustomRecognizer
-from recognizers.ner import NerRecognizer
-from recognizers.spans import NAME_TYPES, Source, Span
+from recognizers.entity_types import NAME_TYPES
+from recognizers.model import NerRecognizer
+from recognizers.spans import Source, Span
+from recognizers.text.whole_words import WholeWords
 from recognizers.user_regex import RegexBudget
-from recognizers.whole_words import WholeWords
 
 _IN_A_LINK = {"URL", *NAME_TYPES}  # what an allowed link covers: never a secret in its query
 

@@ -13,10 +13,10 @@ from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.errors import ConfigurationError, blaming
 from analyzer_service.settings import PROFILE_NAME, RestoreMode, Settings, TokenStyle
 from recognizers.base import Recognizer
-from recognizers.clean_text import clean
 from recognizers.custom import CustomRecognizer, TermRecognizer, UserPattern
+from recognizers.text.cleaning import clean
+from recognizers.text.whole_words import folded
 from recognizers.user_regex import BadRegexError
-from recognizers.whole_words import folded
 
 _TypeName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,31}$")]
 _Words = Annotated[

@@ -7,10 +7,10 @@ from typing import Literal
 
 from analyzer_service.settings import RestoreMode, TokenStyle
 from recognizers.base import Recognizer
-from recognizers.german_ids import GERMAN_TYPES
+from recognizers.entity_types import Trait, types_with
 from recognizers.kinds import host_of
 from recognizers.spans import Kind, Rank, Span
-from recognizers.whole_words import WholeWords, folded
+from recognizers.text.whole_words import WholeWords, folded
 
 Action = Literal["mask", "personal", "keep", "block"]
 
@@ -20,17 +20,12 @@ _PUBLIC = {
     *(Kind.DATE, Kind.PUBLIC_LINK, Kind.NOBODYS_ADDRESS),
 }
 _DOUBTFUL = {
-    *(Kind.PERHAPS_PRIVATE_PERSON, Kind.PERHAPS_HOME),
+    *(Kind.PERHAPS_PRIVATE_PERSON, Kind.PERHAPS_HOME, Kind.PERHAPS_A_VERSION),
     *(Kind.PERHAPS_BIRTH_DATE, Kind.PERHAPS_PERSONAL_NUMBER),
 }
 # What makes a text one about a private person, whatever the model says of it as a whole.
 _PRIVATE_KINDS = {Kind.PRIVATE_PERSON, Kind.ADDRESS, Kind.HOME, Kind.BIRTH_DATE, Kind.PROFILE_LINK}
-_PRIVATE_TYPES = {
-    *GERMAN_TYPES,
-    *("PERSONAL_ID", "USERNAME", "LICENSE_PLATE", "CH_AHV", "AT_SVNR"),
-    *("EMAIL_ADDRESS", "PHONE_NUMBER", "IBAN_CODE", "CREDIT_CARD", "PASSPORT", "UK_NHS"),
-    *("US_SSN", "US_ITIN", "US_PASSPORT", "US_DRIVER_LICENSE", "US_BANK_NUMBER"),
-}
+_PRIVATE_TYPES = types_with(Trait.PRIVATE)
 
 
 @dataclass(frozen=True)
@@ -69,18 +64,10 @@ class Profile:
 
 
 CLASSIC = Profile("classic")
-_IF_PERSONAL = (
-    "PERSON",
-    "LOCATION",
-    "DATE_TIME",
-    "URL",
-    "IP_ADDRESS",
-    "EMAIL_ADDRESS",
-    "PERSONAL_ID",
-)
 PERSONAL = Profile(
     "personal",
-    {**dict.fromkeys(_IF_PERSONAL, "personal"), "USERNAME": "mask", "LICENSE_PLATE": "mask"},
+    dict.fromkeys(types_with(Trait.PERSONAL), "mask")
+    | dict.fromkeys(types_with(Trait.JUDGED), "personal"),
     style="linked",
     has_stable_history=True,
 )

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from recognizers.base import Recognizer
 from recognizers.document import Document
+from recognizers.entity_types import ALIASES
 from recognizers.labels import ContextRules
-from recognizers.ner import NerRecognizer
+from recognizers.model import NerRecognizer
 
-ALIASES = {"ORG": "ORGANIZATION", "DE_STEUER_ID": "DE_TAX_ID"}
 _SAMPLE = (
     "Name;Ort\nJana Roth;Ulm\n\nAm 1. Mai 2024 an jana@example.de, www.example.de, 030 23125481,"
     " Lindenstraße 1, 50674 Köln, Steuer-ID 86095742719, IBAN DE89 3704 0044 0532 0130 00"

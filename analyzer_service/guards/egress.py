@@ -11,14 +11,11 @@ from analyzer_service.engine.profiles import Profile
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.masking.tokens import ECHO
 from recognizers.base import Recognizer
-from recognizers.clean_text import clean
-from recognizers.german_ids import GERMAN_TYPES
+from recognizers.entity_types import Trait, types_with
 from recognizers.rules import RULES
+from recognizers.text.cleaning import clean
 
-BLOCKING = {
-    *GERMAN_TYPES,
-    *("IBAN_CODE", "CREDIT_CARD", "EMAIL_ADDRESS", "JWT", "API_KEY", "PRIVATE_KEY", "PASSWORD"),
-}
+BLOCKING = set(types_with(Trait.GUARDED))
 MAX_CHARACTERS = 1_000_000
 _MAX_LAYERS = 8
 _FLOOR = 0.7

@@ -14,8 +14,8 @@ from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.guards.schemas import PARTS, Reason, SignalRule
 from analyzer_service.masking.bodies.fields import Field, Unread
 from analyzer_service.masking.conversation import Part, parts_of
-from recognizers.blocks import SHORTEST, cut, with_margins
 from recognizers.spans import Span
+from recognizers.text.blocks import SHORTEST, cut, with_margins
 
 _MEDIA_SIZE = 1000  # what a picture or a file counts for in the coverage
 

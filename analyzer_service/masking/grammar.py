@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import regex
 
 from analyzer_service.masking.tokens import DIGEST_DIGITS, NUMBERED, SALT_DIGITS, digest_pattern
-from recognizers.clues import Index, around
+from recognizers.text.clues import Index
 
 _LONGEST = 200  # of an altered token
 LOOKS_BEHIND = 6
@@ -98,7 +98,7 @@ class Grammar:
         return regex.compile(rf"(?:{self._source})\U0010ffff{{{_LONGEST}}}")
 
     def find(self, text: str, start: int = 0) -> Iterator[Found]:
-        for left, right in around(self._clue, Index(text), _LONGEST, self._stems):
+        for left, right in Index(text).around(self._clue, _LONGEST, self._stems):
             yield from self.find_between(text, max(start, left), right)
 
     def find_between(self, text: str, start: int, end: int) -> Iterator[Found]:

@@ -15,9 +15,10 @@ from analyzer_service.masking.bodies.fields import Field, Message
 from analyzer_service.masking.history import Decided, Learnt, ToMask
 from analyzer_service.masking.own_tokens import BY_HAND, Tokens
 from analyzer_service.masking.vault import Vault
-from recognizers.blocks import MARGIN
-from recognizers.clean_text import DecodedText
-from recognizers.spans import PERSON, Rank, Source, Span
+from recognizers.entity_types import PERSON
+from recognizers.spans import Rank, Source, Span
+from recognizers.text.blocks import MARGIN
+from recognizers.text.cleaning import DecodedText
 from recognizers.user_regex import RegexBudget
 
 MANUAL = "MANUAL"

@@ -8,10 +8,11 @@ import re
 from collections.abc import Container, Iterator
 from enum import StrEnum
 
+from analyzer_service.engine.surroundings import PARTICLES, Surroundings
 from recognizers import lists
-from recognizers.clean_text import CleanText
-from recognizers.spelling import plain, word_set
-from recognizers.surroundings import PARTICLES, Surroundings
+from recognizers.text.cleaning import CleanText
+from recognizers.text.spelling import plain
+from recognizers.vocabulary import word_set
 
 
 class NamePart(StrEnum):
@@ -22,12 +23,12 @@ class NamePart(StrEnum):
 
 
 _SALUTATIONS = {
-    **dict.fromkeys(word_set("Frau Mrs Ms Miss Madame Mme"), NamePart.FEMALE_NAME),
-    **dict.fromkeys(word_set("Herr Herrn Hr Mr Mister Monsieur"), NamePart.MALE_NAME),
+    **dict.fromkeys(word_set("for women"), NamePart.FEMALE_NAME),
+    **dict.fromkeys(word_set("for men"), NamePart.MALE_NAME),
 }
 _GENDERS = {NamePart.FEMALE_NAME: lists.FEMALE_NAMES, NamePart.MALE_NAME: lists.MALE_NAMES}
-_TITLES = word_set("Dr Prof Dipl Ing med Mx Familie Eheleute")
-_JOINS = word_set("und and")
+_TITLES = word_set("titles")
+_JOINS = word_set("and")
 _WORD = re.compile(r"""[^\s,._/;&()"]+""")
 _POSSESSIVE = re.compile(r"(?<=.)(?:['’]s?)$")
 

@@ -11,6 +11,7 @@ from analyzer_service.engine.merge import overlapping, union
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import Profile
 from analyzer_service.engine.registry import canonical
+from analyzer_service.engine.surroundings import Surroundings
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field, Place, Unread
@@ -26,8 +27,8 @@ from analyzer_service.masking.schemas import ProtectOptions, within_limits
 from analyzer_service.masking.tokens import token_type
 from analyzer_service.masking.vault import Vault
 from analyzer_service.settings import TokenStyle
-from recognizers.spans import NAME_TYPES, PERSON, Span
-from recognizers.surroundings import Surroundings
+from recognizers.entity_types import NAME_TYPES, PERSON
+from recognizers.spans import Span
 
 WITHHELD_TEXT = "[content withheld: PII scan unavailable]"
 

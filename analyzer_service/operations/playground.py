@@ -24,8 +24,8 @@ from analyzer_service.engine.profiles import decision
 from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.presidio.anonymize import read_text
+from recognizers.columns import Verdict
 from recognizers.spans import Span
-from recognizers.tables.columns import Verdict
 
 _NEAR_MISS = 0.3  # the lowest score that is shown
 _LANGUAGES = {"auto": "Any", "de": "German", "en": "English"}

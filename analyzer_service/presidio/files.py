@@ -12,7 +12,7 @@ from analyzer_service.api.policy import language_code
 from analyzer_service.errors import blaming
 from analyzer_service.settings import Settings
 from models.spacy_pipeline import SpacyPipeline
-from recognizers.ner import NerRecognizer
+from recognizers.model import NerRecognizer
 
 
 @dataclass(frozen=True)

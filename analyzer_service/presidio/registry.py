@@ -14,14 +14,12 @@ from analyzer_service.presidio.files import load_pipelines, read_presidio_files,
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
 from recognizers.base import Recognizer
+from recognizers.entity_types import NAME_TYPES, Trait, types_with
 from recognizers.labels import ContextRules
-from recognizers.ner import NerRecognizer
+from recognizers.model import NerRecognizer
 from recognizers.rules import RULES
-from recognizers.spans import NAME_TYPES
 
-ONLY_WHEN_NAMED = frozenset(
-    {"ORGANIZATION", "NRP", "UUID", "PERSONAL_ID", "USERNAME", "LICENSE_PLATE"}
-)
+ONLY_WHEN_NAMED = frozenset(types_with(Trait.OPTIONAL))
 _PRESIDIO_LIST = Path(presidio_analyzer.__file__).parent / "conf" / "default_recognizers.yaml"
 _NER_NAMES = ("SpacyRecognizer", BundledModel.name)
 

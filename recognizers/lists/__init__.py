@@ -8,7 +8,7 @@ from pathlib import Path
 
 from marisa_trie import Trie
 
-from recognizers.spelling import plain_words
+from recognizers.text.spelling import plain_words
 
 
 class WordList:

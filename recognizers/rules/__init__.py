@@ -11,8 +11,10 @@ from recognizers.rules.birth_date import BirthDate
 from recognizers.rules.calendar_date import CalendarDate
 from recognizers.rules.card_security_code import CardSecurityCode
 from recognizers.rules.ch_ahv import ChAhv
+from recognizers.rules.coordinates import Coordinates
 from recognizers.rules.credit_card import CreditCard
 from recognizers.rules.crypto_wallet import CryptoWallet
+from recognizers.rules.device_name import DeviceName
 from recognizers.rules.email_address import EmailAddress
 from recognizers.rules.german_id import GermanIdRecognizer
 from recognizers.rules.iban import Iban
@@ -29,6 +31,7 @@ from recognizers.rules.personal_id import PersonalId
 from recognizers.rules.phone_number import PhoneNumber
 from recognizers.rules.pin import Pin
 from recognizers.rules.private_key import PrivateKey
+from recognizers.rules.seed_phrase import SeedPhrase
 from recognizers.rules.street_address import StreetAddress
 from recognizers.rules.uk_nhs import UkNhs
 from recognizers.rules.url import Url
@@ -47,6 +50,7 @@ _CLASSES = (
     ApiKey,
     Password,
     Pin,
+    SeedPhrase,
     CreditCard,
     CardSecurityCode,
     ChAhv,
@@ -70,7 +74,9 @@ _CLASSES = (
     PhoneNumber,
     UsBankAccount,
     StreetAddress,
+    Coordinates,
     Names,
+    DeviceName,
     PersonalId,
     Username,
     LicensePlate,

@@ -1,58 +1,33 @@
-"""API keys, access tokens and session cookies: by a vendor's format, or a random labelled value.
-
-Specimen: api_key = "q7Hs0Lw2Zr9Xc4Vb8Nm1"
-"""
+"""API keys, access tokens and session cookies: by a vendor's format, or a random labelled value."""
 
 import base64
 import re
+from pathlib import Path
 
-from recognizers.boundaries import START, WORD_START
-from recognizers.clues import at_one_of
-from recognizers.formats.identifiers import is_identifier, is_path
-from recognizers.formats.vendor_tokens import PREFIXES, SHAPES
-from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, spellings
-from recognizers.rule import PROVEN, USUAL, Form, Rule
-from recognizers.spans import Rank
+import yaml
 
-_PREFIX = "|".join(map(re.escape, " ".join(PREFIXES.values()).split()))
+from recognizers.boundaries import START
+from recognizers.labels import BESIDE
+from recognizers.rule import PROVEN, USUAL, Form, LabelledForm, Rule
+from recognizers.rules.secrets import SecretForm
+from recognizers.text.shapes import is_identifier, is_path
+
+VENDORS = yaml.load(Path(__file__).with_name("vendor_tokens.yaml").read_bytes(), yaml.CBaseLoader)
+
+_PREFIX = "|".join(re.escape(prefix) for own in VENDORS["prefixes"].values() for prefix in own)
 _REST = r"[\w-]{0,2000}+"
 _FURTHER_PARTS = r"(?:\.[\w-]{6,2000}+){0,3}={0,2}"  # with base64's padding
 _CHECKSUM = r"(?:\.[0-9a-z]{2}(?=\.\w{9}))?"  # GitLab's version, between the token and its checksum
 _PREFIXED = rf"(?a){START}(?:{_PREFIX})(?:[\w-]\.)?[\w-]{{16}}{_REST}{_CHECKSUM}{_FURTHER_PARTS}"
-_SHAPED = rf"(?a){START}(?=\S{{20}})(?:{'|'.join(SHAPES.values())}){_REST}"
+_SHAPED = rf"(?a){START}(?=\S{{20}})(?:{'|'.join(VENDORS['shapes'].values())}){_REST}"
+_DJANGO = r"django-insecure-[a-z0-9!@#$%^&*()_=+/:-]{44,50}"  # 50, but a "%2f" is read as one "/"
 
-_LABEL = spellings(
-    "(api|access|secret|private|account|client|auth|license|subscription) key",
-    "(app|application|master|signing|encryption|functions|preshared) key",
-    "(api|zugangs|zugriffs|lizenz) schl(ü|ue)ssel",
-    "token|secret",
-    "(?-i:_KEY(?<!PUBLIC_KEY))",  # any other key in the environment
-)
-_SECRET_KEY = spellings("secret( key)?")
-_QUOTE = "[\"'`]?"
-_LINK = rf"(?:{ASSIGNED}\n?|{IS}|{_QUOTE}[ >]){_QUOTE}"
-_NO_CALL = r"(?![\w(\[])"  # nor a subscript
-_VALUE = rf"(?P<value>[\w+/][\w+/~-]{{15,2000}}+{_FURTHER_PARTS}){_NO_CALL}"
-_DJANGO = r"[a-z0-9!@#$%^&*()_=+/:-]{44,50}"  # 50, but a chance "%2f" is read as one "/"
-
-_AUTHORIZATION = rf"(?i:authorization){ASSIGNED}{_QUOTE}(?:[A-Za-z-]{{3,16}} )?"  # and its scheme
-_SCHEME = r"\b(?:(?i:bearer)|Basic) "
-_BASIC = rf"(?:\b(?i:basic) |{WORD_START}(?i:auth){ASSIGNED}{_QUOTE})"  # also Docker's and npm's
-_BASE64 = r"(?P<value>[A-Za-z0-9+/]{6,2000}+={0,2})"
+_VALUE = rf"(?<![\w+/])[\w+/][\w+/~-]{{15,2000}}+{_FURTHER_PARTS}(?![\w(\[])"  # and no call
+_COOKIE = r"(?a:[\w+/=%:|~-]{16,2000}+(?:\.[\w+/=%-]{1,2000}+){0,4})(?![(\[])"
+_BASE64 = r"[A-Za-z0-9+/]{6,2000}+={0,2}"
+_HEADER, _SESSION = "API_KEY/authorization", "API_KEY/cookie"
+_SCHEME = rf"{BESIDE}(?:[A-Za-z-]{{3,16}} )?"
 _USER_AND_PASSWORD = re.compile(r"[\w.@$+\\-]+:\S+")
-_COOKIE_NAME = spellings(
-    "sess(ion)?( id)?",  # JSESSIONID, PHPSESSID, _shop_session
-    r"(?<![a-z])(sid|auth)|\.aspxauth|\.cookies",
-    r"(remember|logged_in)_\w{1,48}",
-)
-_COOKIE_VALUE = r"""(?P<value>(?a:[\w+/=%:|~-]{16,2000}+(?:\.[\w+/=%-]{1,2000}+){0,4}))(?![(\[])"""
-
-# A random value can look like anything, so the clues are the rarer letters of what precedes it.
-_IN_A_LABEL = r"(?i:key|(?<=to)ken|cret|chl(?:ü|ue)ssel)"
-_IN_A_HEADER = r"(?i:bearer |basic |(?<=authori)zation)"
-_IN_AUTH = r"(?i:(?<=aut)h[^\w\n])"
-# A sign, a digit or a capital inside a word, and much more of that word.
-_IN_A_TOKEN = r"(?:[\d_.~/=-]|[A-Z](?<=\w.))[!-~]{12}"
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d+")
 
 
@@ -78,44 +53,37 @@ def _encodes_a_login(value: str) -> bool:
         return False
 
 
-def _labelled(name: str, regex: str, clue: str) -> Form:
-    return Form(name, regex, USUAL, _looks_random, clue=clue)
-
-
-_LABEL_CLUE = at_one_of("kK\N{KELVIN SIGN}cC", _IN_A_LABEL)
-_SECRET_CLUE = at_one_of("cC", "(?i:cret)")
-_HEADER_CLUE = at_one_of("bBzZ", _IN_A_HEADER)
-_BASIC_CLUE = at_one_of("bBhH", f"{_IN_A_HEADER}|{_IN_AUTH}")
-_TOKEN_CLUE = r"[A-Z\d_.~/-][!-~]{12}"
+def _is_a_key(value: str) -> bool:
+    return len(value) >= 16 and not re.search(r"\s|://", value) and _looks_random(value)
 
 
 class ApiKey(Rule):
     NAME = "ApiKeyRecognizer"
     ENTITY = "API_KEY"
-    CLUE = at_one_of(
-        "bchkzA-Z\N{KELVIN SIGN}0-9_.~/=-", f"{_IN_A_TOKEN}|{_IN_A_LABEL}|{_IN_A_HEADER}|{_IN_AUTH}"
-    )
-    REACH = LONGEST_LINK + 16
+    # A sign, a digit or a capital inside a word, and much more of that word.
+    CLUE = r"[A-Z\d_.~/=-](?:(?<![A-Z])|(?<=\w.))[!-~]{12}"
     FORMS = (
-        Form("vendor's prefix", _PREFIXED, PROVEN, _is_no_placeholder, clue=_TOKEN_CLUE),
-        Form("vendor's shape", _SHAPED, PROVEN, _is_no_placeholder, clue=_TOKEN_CLUE),
-        Form("Django", f"django-insecure-{_DJANGO}", PROVEN),
-        _labelled("labelled", f"{_LABEL}{_LINK}{_VALUE}", _LABEL_CLUE),
-        _labelled(
-            "with symbols",
-            rf"""{_SECRET_KEY}{ASSIGNED}["'](?P<value>[^\s"'{{}}]{{20,200}})["']""",
-            _SECRET_CLUE,
-        ),
-        Form(
-            "Django, unquoted",
-            rf"{_SECRET_KEY}(?:=|: | = )(?P<value>{_DJANGO})(?![^\s\"'`,;.])",
+        Form("vendor's prefix", _PREFIXED, PROVEN, _is_no_placeholder),
+        Form("vendor's shape", _SHAPED, PROVEN, _is_no_placeholder),
+        Form("Django", _DJANGO, PROVEN),
+        SecretForm("under a key", ".+", USUAL, _is_a_key, topic=ENTITY),
+        LabelledForm("labelled", _VALUE, USUAL, _looks_random, topic=ENTITY),
+        LabelledForm("authorization", _VALUE, USUAL, _looks_random, topic=_HEADER, link=_SCHEME),
+        LabelledForm("login", _BASE64, USUAL, _encodes_a_login, topic=_HEADER, link=_SCHEME),
+        LabelledForm("stored login", _BASE64, USUAL, _encodes_a_login, topic="PASSWORD/login"),
+        LabelledForm(
+            "session cookie",
+            _COOKIE,
             USUAL,
-            lambda value: _looks_random(value.replace("/", "")),
-            clue=_SECRET_CLUE,
+            _looks_random,
+            topic=_SESSION,
+            link=r"(?:_[0-9a-f]{8,48})?=",
+            only_in_prose=True,
         ),
-        _labelled("authorization", f"(?:{_SCHEME}|{_AUTHORIZATION}){_VALUE}", _HEADER_CLUE),
-        _labelled("session cookie", f"{_COOKIE_NAME}={_COOKIE_VALUE}", r"=\S{16}"),
-        Form("login in base64", _BASIC + _BASE64, USUAL, _encodes_a_login, clue=_BASIC_CLUE),
     )
-    IN_A_COLUMN = Form("column", r"\S{16,2000}", USUAL, _looks_random)
-    rank = Rank.SECRET
+    SAMPLES = (
+        'api_key = "«q7Hs0Lw2Zr9Xc4Vb8Nm1»", Authorization: Basic «Y2k6V2FsZDchc2Vl»',
+        "api_key = load_key_from_environment(), token = YOUR_ACCESS_TOKEN_HERE",
+        "sk-learn-compatible-estimator-api, commit 9f86d081884c7d659a2feaa0c55ad015",
+    )
+    reads_numbers = True

@@ -1,15 +1,12 @@
-"""Dates of birth and death in spellings that count as a date only beside a label such as "born".
+"""Dates of birth and death in spellings that count as a date only beside a label such as "born"."""
 
-Specimens: DOB 12MAR74, née le 3 février 1991, Jahrgang 1984, am zwölften März 1964 geboren
-"""
-
-from recognizers.boundaries import END, START, WORD_END, WORD_START
-from recognizers.formats import number_words
-from recognizers.labels import spellings
-from recognizers.rule import Form
+from recognizers.boundaries import END, START
+from recognizers.labels import BESIDE, BIRTH
+from recognizers.rule import ColumnForm, FieldForm, LabelledForm, Rule
+from recognizers.rules import number_words
 from recognizers.rules.calendar_date import DATE, MONTH_NAME
 from recognizers.spans import Kind
-from recognizers.word_rule import LabelledRule, WordForm, after_label
+from recognizers.vocabulary import any_of
 
 _DAY, _YEAR = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:19|20)\d\d"
 _ANY_YEAR = rf"(?:{_YEAR}|['’]?\d\d|{number_words.YEAR})"
@@ -29,51 +26,32 @@ _SPELLINGS = (
     rf"(?:{MONTH_NAME}\.? |{_DAY}[./])?{_YEAR}|['’]\d\d",  # a year, perhaps with its month
 )
 _DATE = rf"{START}(?<!\d[./-])(?i:{'|'.join(_SPELLINGS)}){END}(?![./-]\d)"
-_PREPOSITION = r"(?i:(?:am|on|in|im Jahre?|im|le|den) )?"
 _CONSTRUCTOR = r"(?:(?:new )?[\w.]{0,16}(?i:date|datetime)(?:\.of)?\()?"  # born=date(1948, 3, 9)
-_WORDS = spellings(
-    "geb(oren)?|geb dat(um)?|Geburts(datum|tag|jahr)|Jahrgang|Jh?g",
-    "born|birth( (date|day|year|dt))?|DOB|bday|naissance|nascita|nacimiento",
-    "verst(orben)?|gestorben|died",
-)
-_PHRASES = r"(?i:d\.o\.b|née? (?:le|en)|nat[oa] il|nacid[oa] el)"
-_BEFORE_A_LABEL = rf"(?P<value>{_DATE})(?: in [\w-]{{2,24}})? (?:geboren|Geburtstag)\b"
+_LINK = rf"{BESIDE}(?i:{any_of('on a date')} )?{_CONSTRUCTOR}"
+_THEN_A_LABEL = rf"(?: in [\w-]{{2,24}})? (?={any_of('after a birth date')})"
+_ANY_SPELLING = r"(?=.*\d\d)(?:[\d./ ,:+A-Z-]|(?<=[A-Z])[a-zä]{2,8}+){4,32}"
+_IN_A_SENTENCE = Kind.ANYBODYS_BIRTH_DATE
 
 
-class BirthDate(LabelledRule):
+class BirthDate(Rule):
     NAME = "BirthDateRecognizer"
     ENTITY = "DATE_TIME"
-    LABEL = f"{WORD_START}(?:{_WORDS}|{_PHRASES}){WORD_END}"
-    VALUE = Form("in a field", _DATE, DATE)
-    IN_A_COLUMN = Form("column", r".+", DATE)
     KIND = Kind.BIRTH_DATE
-    WORD_FORMS = (
-        WordForm(
-            "after a label",
-            after_label(LABEL, _DATE, _PREPOSITION + _CONSTRUCTOR),
-            DATE,
-            kind=Kind.ANYBODYS_BIRTH_DATE,
-            stems=(
-                *("geb", "jahrgang", "jg", "jhg", "born", "birth", "dob", "d.o.b", "bday"),
-                *(
-                    "verst",
-                    "gestorben",
-                    "died",
-                    "né",
-                    "naissance",
-                    "nascita",
-                    "naci",
-                    "nato il",
-                    "nata il",
-                ),
-            ),
-        ),
-        WordForm(
+    FORMS = (
+        ColumnForm("column", r".*\d.*", DATE, topic=ENTITY),
+        FieldForm("under a key", _ANY_SPELLING, DATE, topic=BIRTH),
+        LabelledForm("after a label", _DATE, DATE, kind=_IN_A_SENTENCE, topic=BIRTH, link=_LINK),
+        LabelledForm(
             "before a label",
-            _BEFORE_A_LABEL,
+            _DATE,
             DATE,
-            kind=Kind.ANYBODYS_BIRTH_DATE,
-            stems=(" geboren", " geburtstag"),
-            lead=112,
+            kind=_IN_A_SENTENCE,
+            topic=BIRTH,
+            link=_THEN_A_LABEL,
+            precedes=True,
         ),
+    )
+    SAMPLES = (
+        "DOB «12MAR74», née le «3 février 1991», am «zwölften März 1964» geboren",
+        "Gebäude 1984, Angebot 231179, im Jahr 1984, Los 23 11 1979",
     )

@@ -1,17 +1,14 @@
-"""Calendar dates in German and English. Not "morgen", "3 days" or a time of day alone.
+"""Calendar dates in German and English. Not "morgen", "3 days" or a time of day alone."""
 
-Specimens: 14.03.1987, 14. März 1987, March 14th, 1987, 1987-03-14T08:30:00Z
-"""
-
-import re
 from collections.abc import Iterator
 
-from recognizers.blocks import Block
+from recognizers.block import Block
 from recognizers.boundaries import END, START
-from recognizers.clues import DIGITS, at_one_of
+from recognizers.labels import BIRTH, NOTHING
 from recognizers.rule import Form, Rule
 from recognizers.spans import Kind, Span
-from recognizers.spelling import plain_words
+from recognizers.text.clues import DIGITS, at_one_of
+from recognizers.vocabulary import any_of, words
 
 DATE = 0.95  # the floor for dates is 0.9
 PART_OF_A_DATE = 0.6  # which a label raises to 0.95
@@ -19,24 +16,16 @@ PART_OF_A_DATE = 0.6  # which a label raises to 0.95
 _DAY, _MONTH = r"(?:3[01]|[12]\d|0?[1-9])", r"(?:1[0-2]|0?[1-9])"
 _DD, _MM = r"(?:3[01]|[12]\d|0[1-9])", r"(?:1[0-2]|0[1-9])"
 _YEAR = r"(?:1[89]|20)\d\d"
-_NAMES = (
-    r"jan(?:uary?)?|jänner|feb(?:ruary?|er)?|m(?:ä|ae)rz|mär|mrz|mar(?:ch)?|apr(?:il)?|ma[iy]"
-    r"|jun[ie]?|jul[iy]?|aug(?:ust)?|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?"
-    r"|de[cz](?:ember)?"
-)
-MONTH_NAME = rf"(?i:{_NAMES})(?![^\W\d_])"
-_NAME_ENDINGS = (
-    "jan|ary|uar|ner|feb|ber|ärz|erz|mär|mrz|mar|rch|apr|ril|mai|may|jun|uni|une|jul|uli|uly|aug"
-    "|ust|sep|ept|oct|okt|nov|dec|dez|the"  # "March the 3rd"
-)
+MONTH_NAME = rf"(?i:{any_of('months')})(?![^\W\d_])"
+_NAME_ENDINGS = "|".join({*(month[-3:] for month in words("months")), "the"})  # "March the 3rd"
 _NAME_CLUE = at_one_of("JFMASONDjfmasondſ", rf"(?<![A-Za-z]){MONTH_NAME}")
-_NO_VERB = r"(?!may\b|march\b)"  # "these 2 may differ"
+_NO_VERB = rf"(?!{any_of('months and verbs')}\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
 _TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"
 # A slash ends a date only if a whole date follows, as in an ISO interval.
 _START = rf"{START}(?<!\d\.)(?:(?<!\d/)|(?<=-\d\d/)|(?<=\.\d{{4}}/))(?<![Vv]ersion )(?<![\w]==)"
 _END = rf"{END}(?!\.\d|/\d(?![\d.-]{{9}}))"
-_PREPOSITION = r"\b(?i:am|vom|bis|zum|den|dem|ab|seit|geb\.) "
+_PREPOSITION = rf"\b(?i:{any_of('before a date')}) "
 
 _NUMERIC = (
     rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}|{_DD}\.{_MM}\.\d\d"  # 14.3.1987, 14.03.87
@@ -51,11 +40,6 @@ _DAY_FIRST = (
 _MONTH_FIRST = (
     rf"{MONTH_NAME}\.? (?:the )?{_DAY}{_ORDINAL}?(?:, ?| ){_YEAR}"
     rf"|{MONTH_NAME}\.? (?:the )?{_DAY}{_ORDINAL}|{_NO_VERB}{MONTH_NAME}\.? {_DAY}(?![:,]\d| ?%)"
-)
-_BIRTH_LABEL = re.compile(
-    r"geb|geboren\w*|\w*geburt\w*|gebdat\w*|jg|verst|verstorben\w*|gest|gestorben"
-    r"|jahrgang|jhg|naissance|nascita|nacimiento|urodz\w+|geboorte\w*"
-    r"|todes\w+|sterbe\w+|born|\w*birth\w*|dob|bday|died|\w*death|deceased|dod"
 )
 
 
@@ -104,11 +88,16 @@ class CalendarDate(Rule):
             clue=r"\.\d",
         ),
     )
-    CONTEXT = ("date", "born", "birth", "birthday", "dob", "datum", "geboren", "geb", "geburtstag")
+    SAMPLES = (
+        "«14.03.1987», «14. März 1987», «March 14th, 1987», «1987-03-14T08:30:00Z»",
+        "morgen um 14.30 Uhr, in 3 days, these 2 may differ, Version 1.2.2020",
+    )
 
     def find(self, block: Block) -> Iterator[Span]:
         """A key, a column's header or the request's context may say that it is a birth date."""
         for span in super().find(block):
-            label = " ".join((block.header_above(span.start), *block.context))
-            is_of_birth = any(map(_BIRTH_LABEL.fullmatch, plain_words(label)))
+            field = block.field_at(span.start)
+            is_of_birth = (
+                BIRTH in (block.meaning_of_context | (field.meaning if field else NOTHING)).mentions
+            )
             yield span._replace(kind=Kind.BIRTH_DATE if is_of_birth else Kind.DATE)

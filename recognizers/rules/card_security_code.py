@@ -1,31 +1,16 @@
-"""The three or four digits that confirm a payment card, after their label.
-
-Specimens: CVC 318, Prüfziffer: 905
-"""
+"""The three or four digits that confirm a payment card, after their label."""
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
-from recognizers.labels import label_pattern
-from recognizers.rule import USUAL, Form
-from recognizers.word_rule import LabelledRule, WordForm, after_label
+from recognizers.labels import BESIDE
+from recognizers.rule import USUAL, LabelledForm, Rule
+from recognizers.vocabulary import any_of
 
 _CODE = rf"{NUMBER_START}\d{{3,4}}{NUMBER_END}"
-_ON_THE_BACK = r"(?i:(?:on the back|hinten|auf der Rückseite)(?::| is| ist| lautet)? )?"
+_LINK = f"(?i: {any_of('on the back')})?{BESIDE}"
 
 
-class CardSecurityCode(LabelledRule):
+class CardSecurityCode(Rule):
     NAME = "CardSecurityCodeRecognizer"
     ENTITY = "CREDIT_CARD"
-    LABEL = label_pattern(
-        "(CV[VC]2?|CV2)( code)?",
-        "Pr(ü|ue)f (ziffer|nummer|zahl|code)",
-        "security code|Sicherheitscode|verification (code|value)",
-    )
-    VALUE = Form("in a field", _CODE, USUAL)
-    WORD_FORMS = (
-        WordForm(
-            "after a label",
-            after_label(LABEL, _CODE, _ON_THE_BACK),
-            USUAL,
-            stems=("cv", "prüf", "pruef", "security", "sicherheitsc", "verification"),
-        ),
-    )
+    FORMS = (LabelledForm("labelled", _CODE, USUAL, topic="CREDIT_CARD/security code", link=_LINK),)
+    SAMPLES = ("CVC «318», die Prüfziffer ist «905»", "The CVC has 3 digits and costs 120 Euro")

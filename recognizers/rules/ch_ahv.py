@@ -1,7 +1,4 @@
-"""Swiss AHV numbers (Art. 50c AHVG): 756, nine random digits and an EAN-13 check digit.
-
-Specimen: 756.9217.0769.85
-"""
+"""Swiss AHV numbers (Art. 50c AHVG): 756, nine random digits and an EAN-13 check digit."""
 
 from stdnum.ch import ssn
 
@@ -22,5 +19,8 @@ class ChAhv(Rule):
         Form("with dots", _WITH_DOTS, USUAL),
         Form("failed check", _NUMBER, BARE),
     )
-    CONTEXT = ("ahv", "avs", "sv", "sozialversicherung", "versicherten", "social security")
+    SAMPLES = (
+        "«756.9217.0769.84», «7569217076985», AHV-Nr. «756 9217 0769 84»",
+        "EAN 7569217076984",
+    )
     rank = Rank.CHECKSUM

@@ -1,15 +1,13 @@
-"""Payment card numbers: whole, partly hidden, or by their last digits.
-
-Specimens: 4111 1111 1111 1111, 5232 XXXX XXXX 4417
-"""
+"""Payment card numbers: whole, partly hidden, or by their last digits."""
 
 from stdnum import luhn
 
 from recognizers.boundaries import END, START
-from recognizers.clues import DIGITS
-from recognizers.formats.cards import is_card_number
 from recognizers.rule import BARE, PLAUSIBLE, PROVEN, USUAL, Form, Rule, digits
 from recognizers.spans import Rank
+from recognizers.text.clues import DIGITS
+from recognizers.text.shapes import is_card_number
+from recognizers.vocabulary import any_of, words
 
 _START, _END = rf"{START}(?<!\d\.)(?<!\b0,)(?<!\+)", rf"{END}(?!\.\d)"
 _GROUPED = rf"{_START}\d{{4}}( {{1,2}}|[.-]| - )\d{{4,6}}(?:\1\d{{1,5}}){{1,3}}{END}"
@@ -23,8 +21,7 @@ _PARTLY_HIDDEN = (
 )
 _LAST_DIGITS = (
     rf"(?:(?<!{_HIDDEN}){_HIDDEN}{{2,12}}[ -]?|\.\.\.|…"  # ****4417
-    r"|\b(?i:end(?:ing|s)(?: in| with)?|endet (?:auf|mit)|endend auf|Endziffern?|Endung"
-    r"|last (?:four|4)(?: digits)?):? )"
+    rf"|\b(?i:{any_of('last digits')}):? )"
     rf"(?P<value>\d{{4}}){_END}"
 )
 
@@ -44,7 +41,7 @@ class CreditCard(Rule):
     # Two groups of digits, or one after a hidden digit or the end of a word of _LAST_DIGITS.
     CLUE = (
         r"\d\d{3}(?:[ .-]{0,3}\d{4}|(?<=[Xx*•●#.…]....)|(?<=[Xx*•●#:][ -]....)"
-        r"|(?ui:(?<=(?:ng|ds|in|th|uf|it|er|rn|ur| 4|ts) ....)))"
+        rf"|(?ui:(?<=(?:{'|'.join(word[-2:] for word in words('last digits'))}) ....)))"
     )
     STEMS = DIGITS
     FORMS = (
@@ -55,8 +52,8 @@ class CreditCard(Rule):
         Form("unknown issuer", _UNBROKEN, PLAUSIBLE, _passes_luhn),
         Form("failed check", rf"{_START}[2-6]\d{{3}}([ -]?)\d{{4}}(?:\1\d{{4}}){{2}}{_END}", BARE),
     )
-    CONTEXT = (
-        *("credit card", "debit card", "card", "visa", "mastercard", "amex", "maestro", "diners"),
-        *("jcb", "cc", "karte"),
+    SAMPLES = (
+        "«4111 1111 1111 1111» 12/27, «5232 XXXX XXXX 4417», card ending in «0932»",
+        "id 4111111111111112, ts 1718031234563, the lease ending in 2027",
     )
     rank = Rank.CHECKSUM

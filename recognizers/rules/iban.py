@@ -1,14 +1,11 @@
-"""International bank account numbers (ISO 13616): a country, two check digits, its own format.
-
-Specimen: DE89 3704 0044 0532 0130 00
-"""
+"""International bank account numbers (ISO 13616): a country, two check digits, its own format."""
 
 from stdnum import iban
 
 from recognizers.boundaries import END, START
-from recognizers.clues import DIGITS
-from recognizers.rule import BARE, PROVEN, Form, Rule
+from recognizers.rule import BARE, PROVEN, USUAL, FieldForm, Form, Rule
 from recognizers.spans import Rank
+from recognizers.text.clues import DIGITS
 
 _SHORTEST = 15
 _COUNTRY = rf"{START}[A-Za-z]{{2}}"
@@ -39,6 +36,7 @@ class Iban(Rule):
             rf"{START}[A-Z]{{2}}\d\d(?: ?[A-Z]{{4}})?(?: ?\d{{4}}){{3,6}}(?: ?\d\d?)?{END}",
             BARE,
         ),
+        FieldForm("under a key", r"[A-Z]{2}\d\d[A-Z\d]{11,30}", USUAL, topic=ENTITY),
     )
-    CONTEXT = ("iban", "konto", "bankverbindung", "account")
+    SAMPLES = ("auf «DE89 3704 0044 0532 0130 00» BIC COBADEFFXXX", "Charge DE89370400440532013001")
     rank = Rank.CHECKSUM

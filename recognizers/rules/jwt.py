@@ -1,10 +1,6 @@
-"""JSON Web Tokens (RFC 7519): three parts in base64url, or five if encrypted. The first opens `{"`.
-
-Specimen: eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.
-"""
+"""JSON Web Tokens (RFC 7519): three parts in base64url, or five if encrypted. The first opens `{"`."""
 
 from recognizers.rule import PROVEN, Form, Rule
-from recognizers.spans import Rank
 
 _PART = r"[\w-]"
 _HEADER = rf"(?<!{_PART})eyJ{_PART}{{8,}}+"
@@ -18,4 +14,4 @@ class Jwt(Rule):
     CLUE = "eyJ"
     ANY_LENGTH = True
     FORMS = (Form("compact", f"(?a){_HEADER}(?:{_ENCRYPTED}|{_SIGNED})", PROVEN),)
-    rank = Rank.SECRET
+    SAMPLES = ("«eyJhbGciOiJub25lIn0.eyJzdWIiOiI0MiJ9.»", "eyJhbGciOiJ")

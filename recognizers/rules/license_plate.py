@@ -1,25 +1,20 @@
-"""Number plates: German, Austrian, Swiss and British ones, and any other after a label.
-
-Specimens: KI-NA 2041, W-48213 T, ZH 482 193, LD68 XKP
-"""
+"""Number plates: German, Austrian, Swiss and British ones, and any other after a label."""
 
 import re
 from collections.abc import Callable
 
 from recognizers.boundaries import END, START
-from recognizers.clues import DIGITS
-from recognizers.formats import plate_districts
-from recognizers.labels import label_pattern
-from recognizers.rule import PLAUSIBLE, USUAL, Form
-from recognizers.spelling import plain
-from recognizers.word_rule import LabelledRule, WordForm, after_label
+from recognizers.rule import PLAUSIBLE, USUAL, Form, LabelledForm, Rule
+from recognizers.text.clues import DIGITS
+from recognizers.text.spelling import plain
+from recognizers.vocabulary import any_of, word_set
 
 # Not part of a longer code, a version or an amount.
 _START = rf"(?=[A-ZÄÖÜ]){START}(?<!\w[/-])"
 _END = rf"{END}(?![./-]\d|,\d\d?\b|-\w| ?[%€])"
 _DISTRICT = "[A-ZÄÖÜ]{1,3}"
 _GERMAN_NUMBER = r"[1-9]\d{0,3}(?: ?[EH]\b)?"  # electric or historic
-_NO_STANDARD = r"(?!DIN|E[UGN]-|\w+-(?:VO|RL|EN|VG|NR|ID)\b)"  # "EU-VO 679"
+_NO_STANDARD = rf"(?!DIN|E[UGN]-|\w+-{any_of('kinds of regulation')}\b)"  # "EU-VO 679"
 
 _GERMAN = rf"{_NO_STANDARD}{_DISTRICT}-[A-Z]{{1,2}} {_GERMAN_NUMBER}"
 _AUSTRIAN = r"[A-Z]{1,2}-[1-9]\d{2,4} [A-Z]{1,2}"
@@ -35,7 +30,6 @@ _GROUP = r"[A-ZÄÖÜ\d]{1,8}"
 _IN_CAPITALS = rf"{_GROUP}(?:(?:[ ·:-]| - ){_GROUP}{END}){{0,3}}"
 _IN_LOWER_CASE = r"[a-zäöü]{1,3}[ -][a-z]{1,2}[ -]?\d{1,4}[eh]?|[a-z]{2}\d\d ?[a-z]{3}"
 _ANY_PLATE = rf"{START}(?:{_IN_CAPITALS}|{_IN_LOWER_CASE}){END}"
-_WHOSE = r"(?:(?:de[rs]|meine[rs]) [\w-]{1,24}(?::| ist| war| lautet)? )?"
 _FIRST_LETTERS = re.compile(r"[^\W\d]+")
 
 
@@ -49,16 +43,16 @@ def _is_a_plate(value: str) -> bool:
     return is_mixed and 3 <= len(characters) <= 10
 
 
-_IS_GERMAN = _starts_with(plate_districts.GERMAN)
-_IS_AUSTRIAN = _starts_with(plate_districts.AUSTRIAN)
-_IS_SWISS = _starts_with(plate_districts.SWISS)
+_IS_GERMAN = _starts_with(word_set("german districts"))
+_IS_AUSTRIAN = _starts_with(word_set("austrian districts"))
+_IS_SWISS = _starts_with(word_set("swiss districts"))
 
 
 def _form(name: str, regex: str, score: float, check: Callable[[str], bool] | None = None) -> Form:
     return Form(name, f"{_START}(?:{regex}){_END}", score, check)
 
 
-class LicensePlate(LabelledRule):
+class LicensePlate(Rule):
     NAME = "LicensePlateRecognizer"
     ENTITY = "LICENSE_PLATE"
     # A digit after one or two capitals, or between capitals as in "A123 BCD".
@@ -68,26 +62,8 @@ class LicensePlate(LabelledRule):
     )
     STEMS = DIGITS
     REACH = 24
-    LABEL = label_pattern(
-        "Kennz(eichen)?|(Nummern|Kontroll)schild",
-        "(?<!tem)plate|(car|vehicle) reg(istration)?|rego|VR[MN]|tag #",
-        "immatricul(ation|ée?)|targa",
-    )
-    VALUE = Form("in a field", _ANY_PLATE, USUAL, _is_a_plate, may_overshoot=True)
-    WORD_FORMS = (
-        WordForm(
-            "after a label",
-            after_label(LABEL, _ANY_PLATE, _WHOSE),
-            USUAL,
-            _is_a_plate,
-            may_overshoot=True,
-            stems=(
-                *("kennz", "nummernschild", "kontrollschild", "plate", "car", "vehicle", "vr"),
-                *("immatricul", "targa", "tag", "rego"),
-            ),
-        ),
-    )
     FORMS = (
+        LabelledForm("labelled", _ANY_PLATE, USUAL, _is_a_plate, may_overshoot=True, topic=ENTITY),
         _form("German", _GERMAN, USUAL, _IS_GERMAN),
         _form("Austrian", _AUSTRIAN, USUAL, _IS_AUSTRIAN),
         _form("Swiss", _SWISS, USUAL, _IS_SWISS),
@@ -97,8 +73,7 @@ class LicensePlate(LabelledRule):
         _form("loosely Swiss", _LOOSE_SWISS, PLAUSIBLE, _IS_SWISS),
         _form("loosely British", _LOOSE_BRITISH, PLAUSIBLE),
     )
-    CONTEXT = (
-        *("kennzeichen", "schild", "kfz", "pkw", "lkw", "auto", "wagen", "fahrzeug", "motorrad"),
-        *("transporter", "anhänger", "plate", "reg", "registration", "car", "van", "vehicle"),
-        *("fahre", "fährt", "parkt", "geparkt", "drive", "parked"),
+    SAMPLES = (
+        "«KI-NA 2041», «GU-482 AB», «ZH 482 193», «LD68 XKP», Kennzeichen: «m-ab 123»",
+        "USB-C 65, EU-VO 679, DIN-EN 1090, FY24 EPS, Muster AG 250 300, a plate of 12",
     )

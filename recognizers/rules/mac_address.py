@@ -1,7 +1,4 @@
-"""Hardware addresses (IEEE 802), in pairs or in Cisco's groups of four.
-
-Specimen: 00:1B:44:11:3A:B7
-"""
+"""Hardware addresses (IEEE 802), in pairs or in Cisco's groups of four."""
 
 import re
 
@@ -31,4 +28,4 @@ class MacAddress(Rule):
         Form("usual", f"{_PAIRS}|{_FOURS}", USUAL, _is_no_plain_number),
         Form("digits only", f"{_PAIRS}|{_FOURS}", PLAUSIBLE, _is_a_device),
     )
-    CONTEXT = ("mac", "hardware address", "physical address", "ethernet", "bssid")
+    SAMPLES = ("«00:1B:44:11:3A:B7»", "00:00:00:00:00:00")

@@ -1,11 +1,8 @@
-"""US DEA registration numbers: a registrant type, an initial, six digits and a check digit.
-
-Specimen: AB1234563
-"""
+"""US DEA registration numbers: a registrant type, an initial, six digits and a check digit."""
 
 from recognizers.boundaries import END, START
-from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PROVEN, Form, Rule
+from recognizers.text.clues import DIGITS
 
 _NUMBER = r"[ABCDEFGHJKLMPRSTUX][A-Z9]\d{7}"
 
@@ -24,4 +21,4 @@ class MedicalLicense(Rule):
         Form("DEA number", rf"{START}(?<!\w-){_NUMBER}{END}(?!-\w)", PROVEN, _has_check_digit),
         Form("failed check", rf"{START}(?i:{_NUMBER}){END}", BARE),
     )
-    CONTEXT = ("dea", "medical license", "medical licence", "medical certificate", "approbation")
+    SAMPLES = ("«AB1234563», DEA «AB1234564»", "AB1234564")

@@ -2,8 +2,6 @@
 
 Regexes find the few candidates and `phonenumbers` judges them, in place of Presidio's eight
 passes over the whole text.
-
-Specimens: +49 (0)30 2312-5481, 0171 / 392 00 47, (212) 555-0147, DW -4417, null drei null …
 """
 
 import re
@@ -11,13 +9,25 @@ from dataclasses import replace
 
 import phonenumbers
 
-from recognizers.blocks import Block
+from recognizers.block import Block
 from recognizers.boundaries import END, START
-from recognizers.clues import DIGITS
-from recognizers.formats import number_words
-from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, digits
+from recognizers.labels import ContextRules
+from recognizers.rule import (
+    BARE,
+    PLAUSIBLE,
+    USUAL,
+    ColumnForm,
+    FieldForm,
+    Form,
+    LabelledForm,
+    Rule,
+    WordForm,
+    digits,
+)
+from recognizers.rules import number_words
 from recognizers.spans import Span
-from recognizers.word_rule import WordForm, WordRule
+from recognizers.text.clues import DIGITS
+from recognizers.vocabulary import any_of, words
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
 # Not inside a date, a time, a decimal number or a sum, and not before a unit.
@@ -42,24 +52,19 @@ _WRAPPED = (
     rf"{_START}(?<=[^\d\s] )(?=\(?[0+]){_OPENING}\d{{1,6}}+{_MORE_GROUPS}(?: ?[/-]|\))? ?\n {{0,8}}"
     rf"(?!\d{{4,5}} [A-ZÄÖÜ]|\d\d?[.)] )\d{{2,10}}+{_MORE_GROUPS}{_END}"
 )
-_EXTENSION = (
-    r"\b(?:(?i:Durchwahl|Nebenstelle|Klappe|Apparat)|DW|(?i:ext\.?|extension)(?=\D{1,6}\d{3}))"
-    r"(?::| ist| is| lautet)? ?"
-    rf"(?P<value>[-–]?(?!(?:19|20)\d\d)\d{{2,5}}){_END}(?![ /-]\d| (?:days|Tage))"
-)
-
-_LOCAL = rf"\b(?i:Tel(?:efon)?)\.?:? (?P<value>[1-9]\d? ?\d\d ?\d\d){_END}(?![ /-]{{1,3}}\d)"
+_EXTENSION = rf"[-–]?(?!(?:19|20)\d\d)\d{{3,5}}{_END}(?![ /-]\d| {any_of('units')})|[-–]\d\d{_END}"
+_LOCAL = rf"[1-9]\d? ?\d\d ?\d\d{_END}(?![ /-]{{1,3}}\d)"
 
 _SPOKEN_DIGIT = rf"(?:{number_words.DIGIT})\b"
 _SPOKEN_GROUP = (
-    rf"(?:(?:double|triple|doppel)[ -]?)?(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
+    rf"(?:(?:{any_of('repeated')})[ -]?)?(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
 )
 _PAUSE = r"(?:, | - |[ -])"
 _SPOKEN = rf"\b(?i:plus )?(?i:{_SPOKEN_GROUP})(?:{_PAUSE}{_SPOKEN_GROUP}){{5,15}}"
 _TWO_SPOKEN_DIGITS = rf"\b{_SPOKEN_DIGIT}{_PAUSE}{_SPOKEN_DIGIT}"
 _LONGEST_SPOKEN = 400
-_COUNTING = re.compile(r"two\W+three\W+four\W+five\W+six|zwei\W+drei\W+vier\W+fünf\W+sechs")
-_SPOKEN_PREFIX = re.compile(rf"(?i:plus|double|{number_words.ZERO})\b")
+_COUNTING = re.compile(any_of("counting"))
+_SPOKEN_PREFIX = re.compile(rf"(?i:plus|{any_of('repeated')}|{number_words.ZERO})\b")
 
 _DATE_OR_TIMES = re.compile(
     r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d"  # a date
@@ -118,10 +123,10 @@ def _is_dictated(value: str) -> bool:
 
 def _is_dictated_in_full(value: str) -> bool:
     is_whole = len(re.findall(r"\w+", value)) >= (8 if _SPOKEN_PREFIX.match(value) else 10)
-    return is_whole and not _COUNTING.search(value)
+    return is_whole and not _COUNTING.search(" ".join(re.findall(r"\w+", value)))
 
 
-class PhoneNumber(WordRule):
+class PhoneNumber(Rule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
     CLUE = r"\d(?:[ ./()\n–-]{0,16}+\d){6}"  # seven digits
@@ -157,37 +162,32 @@ class PhoneNumber(WordRule):
         ),
         Form("valid", rf"{_START}(?<!\d ){_NUMBER}", PLAUSIBLE, _is_valid_somewhere),
         Form("bare", rf"{_START}(?<!\d ){_NUMBER}", BARE, _is_one_number, may_overshoot=True),
-    )
-    IN_A_COLUMN = Form("column", r"\d{7,15}", USUAL)
-    WORD_FORMS = (
-        WordForm(
-            "extension",
-            _EXTENSION,
-            USUAL,
-            stems=("durchwahl", "nebenstelle", "klappe", "apparat", "dw", "ext"),
+        ColumnForm("column", r"\d{7,15}", USUAL, topic=ENTITY),
+        FieldForm(
+            "under a key", r"[+(]?\d(?:[ ^()/-]{0,3}\d){6,14}", USUAL, _is_one_number, topic=ENTITY
         ),
-        WordForm("without an area code", _LOCAL, USUAL, stems=("tel",)),
+        LabelledForm(
+            "extension", _EXTENSION, USUAL, topic="PHONE_NUMBER/extension", only_in_prose=True
+        ),
+        LabelledForm(
+            "without an area code", _LOCAL, USUAL, topic=ENTITY, link=r"\.?:? ", only_in_prose=True
+        ),
         WordForm(
             "dictated",
             _SPOKEN,
             PLAUSIBLE,
             _is_dictated,
             clue=_TWO_SPOKEN_DIGITS,
-            stems=tuple(number_words.DIGIT.split("|")),
+            stems=tuple(words("zero", "digits")),
             lead=_LONGEST_SPOKEN,
         ),
     )
-    CONTEXT = (
-        *("phone", "telephone", "tel", "cell", "mobile", "call", "fax", "whatsapp", "sms"),
-        *("my number", "his number", "her number", "reach me", "text me", "hotline", "landline"),
-        *("ph", "callback", "contact no", "contact number", "msisdn"),
-        *("telefon", "telefonisch", "telefax", "fon", "mobil", "handy", "natel", "festnetz"),
-        *("durchwahl", "ruf", "rufe", "anrufen", "angerufen", "rückruf", "zurückrufen"),
-        *("erreichbar", "erreichen", "erreicht", "erreichst", "meine nummer", "seine nummer"),
-        *("téléphone", "portable", "telefono", "teléfono", "telefonu", "telefoon", "cellulare"),
+    SAMPLES = (
+        "«+49 (0)30 2312-5481», «0171 / 392 00 47», «(212) 555-0147», DW «-4417»",
+        "Umsatz 2.125.550.147 Euro, Auftrag 4155550132, Hotline 08.30 – 12.00 Uhr",
     )
 
-    def _boosted(self, span: Span, block: Block) -> Span:
+    def _boosted(self, span: Span, block: Block, rules: ContextRules | None = None) -> Span:
         """A whole number in words needs no label. In German, one may also follow the number."""
         value = block.text[span.start : span.end]
         if value[0].isalpha() and _is_dictated_in_full(value):
@@ -195,5 +195,5 @@ class PhoneNumber(WordRule):
         span = super()._boosted(span, block)
         if span.score == PLAUSIBLE and value[0] == "0":
             rules = replace(block.context_rules, context_suffix_count=2)
-            return super()._boosted(span, replace(block, context_rules=rules))
+            return super()._boosted(span, block, rules)
         return span

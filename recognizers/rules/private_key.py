@@ -1,17 +1,14 @@
 """Private keys in PEM or PGP armour (RFC 7468, RFC 9580), also when the end is cut off.
 
 A kubeconfig or a Kubernetes secret holds the armoured key in base64 once more.
-
-Specimen: -----BEGIN PRIVATE KEY----- and the lines of base64 below it
 """
 
 import base64
 import re
 from collections.abc import Iterator
 
-from recognizers.clues import Index
 from recognizers.rule import PROVEN, Form, Rule
-from recognizers.spans import Rank
+from recognizers.text.clues import Index
 
 _KIND = r"(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?-----"
 _BASE64 = r"[A-Za-z0-9+/=]"
@@ -45,7 +42,10 @@ class PrivateKey(Rule):
             _encodes_a_key,
         ),
     )
-    rank = Rank.SECRET
+    SAMPLES = (
+        "«-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC»",
+        "pem.startswith('-----BEGIN PRIVATE KEY-----')",
+    )
 
     def _stretches(self, index: Index) -> Iterator[tuple[int, int]]:
         if any(clue in index.text for clue in self.CLUE.split("|")):

@@ -1,13 +1,10 @@
-"""NHS numbers: ten digits, the last a modulus 11 check that one number in eleven meets by chance.
-
-Specimen: 943 476 5919
-"""
+"""NHS numbers: ten digits, the last a modulus 11 check that one number in eleven meets by chance."""
 
 from stdnum.gb import nhs
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
-from recognizers.clues import DIGITS
 from recognizers.rule import USUAL, Form, Rule
+from recognizers.text.clues import DIGITS
 
 
 class UkNhs(Rule):
@@ -23,4 +20,4 @@ class UkNhs(Rule):
             "bare", rf"{NUMBER_START}\d{{3}}[ -]?\d{{3}}[ -]?\d{{4}}{NUMBER_END}", 0.3, nhs.is_valid
         ),
     )
-    CONTEXT = ("nhs", "national health service", "health authority")
+    SAMPLES = ("«943 476 5919»", "9434765919")

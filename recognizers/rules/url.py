@@ -1,10 +1,12 @@
-"""Web addresses. Without a scheme, `name.suffix` is more often code or a file than a host.
+"""Web addresses. Without a scheme, `name.suffix` is more often code or a file than a host."""
 
-Specimen: https://www.example.org/team?id=4
-"""
+from tldextract import TLDExtract
 
-from recognizers.formats.domains import has_known_suffix
 from recognizers.rule import USUAL, Form, Rule
+from recognizers.vocabulary import any_of, words
+
+# With its defaults, tldextract would download the public suffix list and cache it on disk.
+_split = TLDExtract(suffix_list_urls=(), cache_dir=None, extra_suffixes=words("private suffixes"))
 
 _CHARACTER = r"[^\s<>\"'`\\|^{}()\[\]“”„‘’«»]"
 _BRACKETED = rf"\({_CHARACTER}{{0,200}}+\)|\[{_CHARACTER}{{0,50}}+\]"
@@ -16,8 +18,13 @@ _PATH = rf"(?::\d{{2,5}})?(?:(?=/|\?\w){_REST})?"
 _HOST_START = r"(?<![\w@$/\\-])(?<![\w)\]]\.)(?<!import )(?<!package )(?<!self\.)(?!self\.|this\.)"
 _LABELS = r"(?:[^\W_][\w-]{0,62}+\.){1,8}"
 _HOST_END = r"(?![\w@(\[-]|\.\w| ?=[^>]| import\b)"
-_COMMON_SUFFIXES = "com|org|net|edu|gov|de|at|ch|eu|uk|fr|nl|io|ai|biz"
-_FILE_EXTENSIONS = "py|md|sh|rs|pl|cc|so|zip|mov|java|tf|ps"
+_COMMON_SUFFIXES = any_of("common suffixes")
+_FILE_EXTENSIONS = any_of("file extensions")
+
+
+def has_known_suffix(host: str) -> bool:
+    parts = _split(host)
+    return bool(parts.suffix) and (bool(parts.domain) or "." in parts.suffix)
 
 
 def _has_host(value: str) -> bool:
@@ -58,4 +65,7 @@ class Url(Rule):
             _has_host,
         ),
     )
-    CONTEXT = ("website", "webseite", "homepage", "domain")
+    SAMPLES = (
+        "«https://example.org/a_(b)?x=1». Oder («www.example.de»), «example.com»!",
+        "os.path.join, main.py, self.app, README.md, user.id, import java.io",
+    )

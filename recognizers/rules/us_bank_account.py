@@ -1,11 +1,8 @@
-"""Bank account numbers of 8 to 17 digits. Only a label tells one from any other number.
-
-Specimen: account 945456787654
-"""
+"""Bank account numbers of 8 to 17 digits. Only a label tells one from any other number."""
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
-from recognizers.clues import DIGITS
 from recognizers.rule import BARE, Form, Rule
+from recognizers.text.clues import DIGITS
 
 
 class UsBankAccount(Rule):
@@ -14,4 +11,4 @@ class UsBankAccount(Rule):
     CLUE = r"\d\d{7}"
     STEMS = DIGITS
     FORMS = (Form("bare", rf"{NUMBER_START}\d{{8,17}}{NUMBER_END}", BARE),)
-    CONTEXT = ("account", "acct", "bank", "checking", "savings", "routing", "konto", "kto")
+    SAMPLES = ("account number «945456787654»", "945456787654, Kontostand 94545678")

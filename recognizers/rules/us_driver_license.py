@@ -1,11 +1,8 @@
-"""US driver's licence numbers. The states' formats cover almost any code, so they need a label.
-
-Specimen: driver's license D1234567
-"""
+"""US driver's licence numbers. The states' formats cover almost any code, so they need a label."""
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
-from recognizers.clues import DIGITS
 from recognizers.rule import BARE, Form, Rule, digits
+from recognizers.text.clues import DIGITS
 
 _CODE = r"[A-Za-z]{0,2}\d[\dA-Za-z]{4,17}|[A-Za-z]?\d{2,4}(?:-\d{1,5}){2,4}"
 _NO_DATE = r"(?!\d{4}-\d\d-\d\d\b|\d\d-\d\d-\d{4}\b)"
@@ -28,7 +25,4 @@ class UsDriverLicense(Rule):
             _is_mostly_digits,
         ),
     )
-    CONTEXT = (
-        *("license", "licence", "lic", "dl", "dln", "cdl", "driver", "driving permit"),
-        *("führerschein", "fuehrerschein", "fahrerlaubnis"),
-    )
+    SAMPLES = ("driver's license «D1234567»", "the public S3 bucket, license v2")

@@ -1,7 +1,4 @@
-"""US taxpayer numbers for people without an SSN: a 9 first, and a group from the IRS's ranges.
-
-Specimen: 912-70-1234
-"""
+"""US taxpayer numbers for people without an SSN: a 9 first, and a group from the IRS's ranges."""
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
 from recognizers.rule import BARE, USUAL, Form, Rule
@@ -17,4 +14,4 @@ class UsItin(Rule):
         Form("hyphenated", rf"{NUMBER_START}9\d\d-{_GROUP}-\d{{4}}{NUMBER_END}", USUAL),
         Form("bare", rf"{NUMBER_START}9\d\d[ -]?{_GROUP}[ -]?\d{{4}}{NUMBER_END}", BARE),
     )
-    CONTEXT = ("itin", "tin", "taxpayer", "tax id")
+    SAMPLES = ("«912-70-1234», ITIN «912701234»", "912701234")

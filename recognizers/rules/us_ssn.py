@@ -1,11 +1,8 @@
-"""US Social Security numbers: area, group and serial, none of them all zeros. No check digit.
-
-Specimen: 536-90-4399
-"""
+"""US Social Security numbers: area, group and serial, none of them all zeros. No check digit."""
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
-from recognizers.clues import DIGITS
 from recognizers.rule import BARE, PLAUSIBLE, USUAL, Form, Rule
+from recognizers.text.clues import DIGITS
 
 _ISSUABLE = r"(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4}"
 
@@ -20,4 +17,4 @@ class UsSsn(Rule):
         Form("grouped", rf"{NUMBER_START}\d{{3}}([ .-])\d\d\1\d{{4}}{NUMBER_END}", PLAUSIBLE),
         Form("bare", rf"{NUMBER_START}\d{{3}}-?\d\d-?\d{{4}}{NUMBER_END}", BARE),
     )
-    CONTEXT = ("ssn", "my social", "social security", "sozialversicherung")
+    SAMPLES = ("«536-90-4399», SSN «536904399»", "order 536904399, part 12-536-90-4399")

@@ -1,24 +1,18 @@
-"""Logins and handles where a syntax gives them away. Not service accounts, decorators or scopes.
-
-Specimens: /home/mschneider, @priya.r, "Failed password for hbecker"
-"""
+"""Logins and handles where a syntax gives them away. Not service accounts, decorators or scopes."""
 
 import re
 
 from recognizers import lists
-from recognizers.rule import USUAL, Form
-from recognizers.spelling import word_set
-from recognizers.word_rule import WordForm, WordRule
+from recognizers.fields import Labelled, are_of_people, is_a_value
+from recognizers.labels import LABELS
+from recognizers.rule import USUAL, ColumnForm, FieldForm, Rule, WordForm
+from recognizers.vocabulary import any_of, word_set
 
 _HANDLE = r"(?P<value>[^\W\d_][\w-]{0,38}+(?:\.[^\W_][\w-]{0,38}+){0,2})"
-_SERVICE_ACCOUNTS = word_set("""
-    root admin administrator guest nobody daemon www www-data ec2-user ubuntu centos debian pi core
-    git svn postgres mysql sa oracle redis nginx apache tomcat node app jenkins runner runneradmin
-    vagrant docker jovyan vscode hadoop hdfs yarn hive ansible linuxbrew travis circleci user
-    benutzer username public default shared conda me you foo bar test demo name here channel
-    everyone all
-""")
-_SERVICE = re.compile(r"(?:svc|srv|service|sa|ci)[-_.].*|.*[-_.](?:bot|svc|service|sa|ci|ro|rw)")
+_SERVICE_ACCOUNTS = word_set("service accounts")
+_SERVICE = re.compile(
+    f"{any_of('marks of a service')}[-_.].*|.*[-_.]{any_of('marks of a service')}"
+)
 _PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 _COMMANDS = "curl|wget|mysql\\w*|psql|mongo\\w*|login|sudo|htpasswd"
 
@@ -53,10 +47,28 @@ def _is_a_home(value: str) -> bool:
     return is_no_service(value) and (value not in lists.DICTIONARY or value in lists.NAMES)
 
 
-class Username(WordRule):
+def _is_a_login(value: str) -> bool:
+    """Not `nextcloud`, nor the message in "Fehler beim Login: Timeout"."""
+    is_a_word = value in lists.PRODUCTS or (value.istitle() and value in lists.DICTIONARY)
+    return (
+        is_no_service(value)
+        and is_a_value(value)
+        and "USERNAME" not in LABELS.named_by(value).topics
+        and (value in lists.COMMON_SURNAMES or value in lists.COMMON_GIVEN_NAMES or not is_a_word)
+    )
+
+
+class _KeyForm(FieldForm):
+    """A vague key such as `alias` counts only in a person's record. `Names` reads the others."""
+
+    def holds(self, field: Labelled) -> bool:
+        return super().holds(field) and (not field.meaning.is_vague or are_of_people(field.beside))
+
+
+class Username(Rule):
     NAME = "UsernameRecognizer"
     ENTITY = "USERNAME"
-    WORD_FORMS = (
+    FORMS = (
         WordForm(
             "home folder",
             rf"(?:/home/|/Users/|\\Users\\{{1,2}}){_HANDLE}",
@@ -68,7 +80,7 @@ class Username(WordRule):
             "home folder with a space",
             r"[/\\]Users(?:/|\\{1,2})(?P<value>[^\W\d_]{2,30} [^\W\d_]{2,30})(?=[/\\])",
             USUAL,
-            lambda value: value.lower() not in ("all users", "default user", "your name"),
+            is_no_service,
             stems=("/users", "\\users"),
         ),
         WordForm(
@@ -146,5 +158,16 @@ class Username(WordRule):
             is_no_code,
             stems=("passwd ", "useradd ", "userdel ", "su - ", "request #"),
         ),
+        ColumnForm("column", r"\S{2,64}", USUAL, is_no_service, topic=ENTITY),
+        _KeyForm(
+            "under a key",
+            r"(?:@|\w+\\)?(?P<value>[^\W\d_][\w.-]{1,39})(?::(?!/).*)?",
+            USUAL,
+            _is_a_login,
+            topic=ENTITY,
+        ),
     )
-    IN_A_COLUMN = Form("column", r"\S{2,64}", USUAL, is_no_service)
+    SAMPLES = (
+        "/home/«mschneider»/app, cc @«tkowal», Failed password for «hbecker» from 10.0.0.7",
+        "/home/ubuntu/lib, ssh root@db, npm i @types/node, @pytest.fixture, user: postgres",
+    )

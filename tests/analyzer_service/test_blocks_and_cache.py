@@ -13,8 +13,8 @@ from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.policy import Policy
 from benchmarks.texts import Prose
 from recognizers import blocks
-from recognizers.blocks import LONGEST, cut
-from recognizers.ner import NerRecognizer
+from recognizers.text.blocks import LONGEST, cut
+from recognizers.model import NerRecognizer
 from recognizers.tables import reader
 from tests.recognizers.generated_ids import tax_id
 

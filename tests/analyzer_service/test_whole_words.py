@@ -3,7 +3,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recognizers.whole_words import WholeWords
+from recognizers.text.whole_words import WholeWords
 
 words = st.text("ab -", min_size=1, max_size=9).map(str.strip).filter(bool)
 

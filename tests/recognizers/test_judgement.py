@@ -6,7 +6,7 @@ import pytest
 
 from models.bundled import BundledModel
 from models.entities import Prediction, Privacy, Reading
-from recognizers.ner import NerRecognizer
+from recognizers.model import NerRecognizer
 from tests.helpers import unmarked
 
 

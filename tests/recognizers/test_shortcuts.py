@@ -12,7 +12,7 @@ import pytest
 from stdnum import iban, luhn
 
 from recognizers import clean_text
-from recognizers.clues import Index, around
+from recognizers.text.clues import Index, around
 from recognizers.german_ids import GERMAN_IDS, prose
 from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, label_pattern
 from recognizers.rule import Rule

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recognizers.document import Document
-from recognizers.german_ids import GERMAN_TYPES
+from recognizers.entity_types import GERMAN_TYPES
 from tests.helpers import unmarked
 from tests.recognizers.generated_ids import tax_id
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from recognizers.spans import LOCATION, PERSON, Span
+from recognizers.entity_types import LOCATION, PERSON
+from recognizers.spans import Span
 
 Role = Literal["user", "system", "assistant", "tool"]
 Path = tuple[str | int, ...]

@@ -1,7 +1,7 @@
 import pytest
 
 from analyzer_service.guards.signal import tail_head_halves
-from recognizers.blocks import LONGEST
+from recognizers.text.blocks import LONGEST
 
 MAIL = "jana@example.de"
 FILLER = "Der Bericht fasst die Ergebnisse des Quartals zusammen und nennt offene Punkte. "

@@ -1,0 +1,70 @@
+"""The owner in the name of a host or a device, where the model sees only one odd word."""
+
+import re
+from collections.abc import Iterator
+
+from recognizers import lists
+from recognizers.block import Block
+from recognizers.entity_types import PERSON
+from recognizers.rule import Place, Rule, WordForm
+from recognizers.rules.names import SCORE
+from recognizers.spans import Kind
+from recognizers.vocabulary import any_of, word_set, words
+
+_DEVICE = f"(?i:{any_of('devices')})"
+_PART = re.compile(rf"{_DEVICE}|(?P<word>[A-ZÄÖÜ]+(?![^\W\d_])|[^\W\d_][^\W\d_A-ZÄÖÜ]+)")
+_HOST = rf"(?<![\w-])(?=[\w-]{{0,60}}?(?:(?<![^\W\d_]){_DEVICE}|(?=i?[A-Z]){_DEVICE})(?![a-z]))\w[\w-]{{4,80}}"
+_OF, _NO_NAMES = word_set("of"), word_set("names in code", "devices")
+
+
+class _OwnerForm(WordForm):
+    def find(self, block: Block) -> Iterator[tuple[Place, str]]:
+        for host, _ in super().find(block):
+            previous, is_sure = "", False
+            for part in _PART.finditer(block.text, *host):
+                word = part[0].lower()
+                name = (
+                    part["word"]
+                    and word not in _NO_NAMES
+                    and _name(word, is_sure or previous in _OF)
+                )
+                if name:
+                    yield (part.start(), part.start() + len(name)), ""
+                previous, is_sure = word, bool(name)
+
+
+def _name(word: str, is_expected: bool) -> str:
+    """Without its genitive. A name that is a word too has to follow "von" or another name."""
+    for name in (word, word.removesuffix("s")):
+        is_common = name in lists.COMMON_GIVEN_NAMES or name in lists.COMMON_SURNAMES
+        is_a_word = name in lists.EVERYDAY_WORDS or name in lists.PRODUCTS
+        if name not in lists.FEMALE_NAMES and name not in lists.MALE_NAMES:
+            is_a_word |= word in lists.DICTIONARY
+        is_listed = is_common or (name in lists.NAMES and (is_expected or len(name) > 5))
+        if (
+            len(name) > 3 - is_expected
+            and is_listed
+            and (not is_a_word or (is_expected and is_common))
+        ):
+            return name
+    return ""
+
+
+class DeviceName(Rule):
+    NAME = "DeviceNameRecognizer"
+    ENTITY = PERSON
+    KIND = Kind.PRIVATE_PERSON
+    FORMS = (
+        _OwnerForm(
+            "in a host name",
+            _HOST,
+            SCORE,
+            clue=rf"(?<=[\w-]){_DEVICE}|{_DEVICE}[-_\dA-Z]",
+            stems=tuple(words("devices")),
+            lead=60,
+        ),
+    )
+    SAMPLES = (
+        "«Henrike»s-MacBook-Air.local, iPad-von-«Torben», «wiebke»-«fuchs»-laptop",
+        "iPhone-Pro-Max, build-laptop-07, Handy-Vertrag, Pixel-Art",
+    )

@@ -1,1 +1,0 @@
-"""Tables inside a text: `layout` finds them, and `columns` decides what each column holds."""
