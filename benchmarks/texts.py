@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 
@@ -59,7 +60,9 @@ def _generated(language: str, seed: int) -> Iterator[str]:
     for number in count(seed % 10**6):
         sentences = " ".join(chance.sample(_SENTENCES[language].splitlines(), 5))
         fillers = {"name": fake.name(), "city": fake.city(), "mail": fake.email()}
-        yield f"({number}) " + sentences.format(**fillers, date=fake.date(), number=number)
+        yield f"({number}) " + sentences.format(
+            **fillers, date=fake.date(end_datetime=datetime(2026, 1, 1)), number=number
+        )
 
 
 def _real(language: str, folder: Path) -> Iterator[str]:

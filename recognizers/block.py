@@ -1,4 +1,4 @@
-"""A block: all that a recognizer may look at. Equal blocks give equal spans, wherever they stand."""
+"""A block is all that a recognizer may look at. Equal blocks give equal spans anywhere."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -102,7 +102,7 @@ class Block:
 
     @cached_property
     def _by_topic(self) -> dict[str, list[Labelled]]:
-        by_topic = defaultdict(list)
+        by_topic: dict[str, list[Labelled]] = defaultdict(list)
         for one in (*self.cells, *self._records):
             for topic in one.meaning.mentions | {one.masked_as or ""}:
                 by_topic[topic] += [one] if one.start >= 0 else []

@@ -17,7 +17,7 @@ from recognizers.vocabulary import any_of
 _FEWEST_CELLS, _SAMPLE = 3, 2000  # from which the cells alone decide, and that are looked at
 _MOST_DIGITS_IN_A_HEADER = 8  # those of a date. "Steuer-ID: 86095742719" brings its own value.
 _MOBILE_NUMBER = re.compile(r"(?:0|(?:00)?49)1[5-7]\d{8,9}")
-_NATIONAL_NUMBER = re.compile(r"0[2-9]\d{7,10}")
+_NATIONAL_NUMBER = re.compile(rf"{_MOBILE_NUMBER.pattern}|0[2-9]\d{{7,10}}")
 _WORD, _DIGIT = re.compile(r"[^\W\d_]{2,}"), re.compile(r"\d")
 _NAME = re.compile(r"(?:[^\W\d_]{1,30}+(?:[ ,.'’/&-]{1,3}|$)){1,8}")
 _REGION = re.compile(rf"(?i:{any_of('regions')}e?)\b")
@@ -34,167 +34,160 @@ class Verdict(NamedTuple):
     preserved: bool = False
 
 
-class JudgedTable(NamedTuple):
-    verdicts: list[Verdict]
-    fields: list[Labelled]  # the cells that have a header or are masked, in order
-    hidden: list[tuple[int, int]]  # delimiters, labels and preserved numbers
-
-
 def weight_of(meaning: Meaning, cell: str) -> int:
     """How surely a cell is a header."""
-    is_whole = bool(meaning.topics) and LABELS.is_just_a_label(cell)
-    return (
-        bool(meaning.topics) + is_whole + (is_whole and not meaning.types.isdisjoint(GERMAN_TYPES))
-    )
+    if not meaning.topics or not LABELS.is_just_a_label(cell):
+        return bool(meaning.topics)
+    return 2 if meaning.types.isdisjoint(GERMAN_TYPES) else 3
 
 
-def judge(table: Table, naming: Naming, carried: Sequence[Verdict], strict: bool) -> JudgedTable:
+class JudgedTable:
     """A column that was masked in the table's earlier rows, by the `carried` verdicts, stays so."""
-    row_labels = _row_labels(table, naming)
-    headers = _headers(table, row_labels)
-    meanings = [naming(header.value) for column in headers for header in column]
-    about = topics_of(meanings).union(*(meaning.hints & _SUBJECTS for meaning in meanings))
-    beside = topics_of([naming(label) for label in row_labels.values()]) if row_labels else about
-    first_cells = {cell.row: cell for cell in next(filter(None, table.columns), [])}
-    judged = JudgedTable([], [], [(place, place + 1) for place in table.delimiters])
-    for index, (column, own) in enumerate(zip(table.columns, headers, strict=True)):
-        cells = [cell for cell in column[:_SAMPLE] if cell.row not in row_labels]
-        verdict, first_row = _verdict(own, cells, table, naming, about)
-        if (
-            len({*row_labels.values()}) > 1
-            and column
-            and column[0] is first_cells.get(column[0].row)
-        ):
-            verdict = Verdict(verdict.header)  # it holds the labels
-        if table.is_continued and len(carried) == len(headers) and carried[index].masked_as:
-            verdict, first_row = carried[index], 0
-        judged.verdicts.append(verdict)
-        meaning = naming(verdict.header)
-        if len(headers) > 1:
-            meaning = meaning.as_hints(_BY_VERDICT - {verdict.masked_as})
+
+    def __init__(self, table: Table, naming: Naming, carried: Sequence[Verdict], strict: bool):
+        self._table, self._naming, self._is_strict = table, naming, strict
+        self._row_labels = _row_labels(table, naming)
+        headers = _headers(table, self._row_labels)
+        labelling = [*(cell for column in headers for cell in column), *self._row_labels.values()]
+        meanings = [naming(cell.value) for cell in labelling]
+        self._about = topics_of(meanings).union(*(one.hints & _SUBJECTS for one in meanings))
+
+        self.verdicts: list[Verdict] = []
+        self.fields: list[Labelled] = []  # the cells that have a header or are masked, in order
+        self.hidden = [(place, place + 1) for place in table.delimiters]  # and labels and amounts
+        goes_on = table.is_continued and len(carried) == len(headers)
+        for index, column in enumerate(table.columns):
+            is_decided = goes_on and carried[index].masked_as
+            verdict, row = (
+                (carried[index], 0) if is_decided else self._judge(headers[index], column)
+            )
+            self.verdicts.append(verdict)
+            self._read(column, verdict, row)
+        self.fields.sort(key=lambda field: field.start)
+
+    def is_proven(self) -> bool:
+        """Lines of prose, addresses and dates also have a comma and a space at like places."""
+        decided = [one for one in self.verdicts if one.masked_as or one.preserved]
+        short = (one for one in self.verdicts if len(one.header.split()) <= 2)
+        named = [one for one in short if self._naming(one.header).topics]
+        is_clear = len(named) > 1 or 2 * len(decided) > len(self.verdicts) or {*named} & {*decided}
+        return bool(is_clear) or not self._table.is_doubtful
+
+    def _judge(self, headers: list[Cell], column: list[Cell]) -> tuple[Verdict, int]:
+        """The verdict, and the first row to which it applies."""
+        first_row, sample = self._table.header_rows, column[:_SAMPLE]
+        if len(self._table.columns) == 1:  # a list is judged value by value, as a record is
+            return Verdict(headers[0].value), first_row
+        holds_labels = sum(cell is self._row_labels.get(cell.row) for cell in sample) > 1
+        sample = [cell for cell in sample if cell.row not in self._row_labels and not holds_labels]
+        for header in headers:
+            # Rows of words alone count as header rows, but under "Name" they are names.
+            below = [cell.value for cell in sample if cell.row > header.row]
+            if masked_as := self._type_under(header.value, below):
+                are_numbers = masked_as == "PERSONAL_ID" and _most(is_plain_number, below)
+                return Verdict(header.value, masked_as, are_numbers), header.row + 1
+
+        cells = [cell.value for cell in sample if cell.row >= first_row]
+        named = [header.value for header in headers if self._naming(header.value).topics]
+        title = named[0] if named else headers[-1].value if headers else ""
+        if masked_as := _type_by_form(cells, bool(self._about & {PERSON, *_NAMES}) and not named):
+            return Verdict(title, masked_as), first_row
+        return Verdict(title, None, _are_amounts(cells, [*map(self._naming, named)])), first_row
+
+    def _type_under(self, header: str, cells: list[str]) -> str | None:
+        """The type that the header names, if the cells and the other headers bear it out."""
+        meaning = self._naming(header)
+        if not cells or len(_DIGIT.findall(header)) > _MOST_DIGITS_IN_A_HEADER:
+            return None
+        for german in (name for name in GERMAN_TYPES if name in meaning.topics):
+            is_sure = LABELS.is_just_a_label(header) and not meaning.is_vague  # as "uid" is
+            if is_sure or any(could_be_an_id(cell) and not cell.islower() for cell in cells):
+                return german
+        topics = (t for t in sorted(meaning.topics) if _holds(t, meaning, cells[:200], self._about))
+        return next(map(labels.type_of, topics), None)
+
+    def _read(self, column: list[Cell], verdict: Verdict, first_row: int) -> None:
+        table, about = self._table, self._about
+        unproven = _BY_VERDICT - {verdict.masked_as} if len(table.columns) > 1 else {labels.THING}
+        meaning = self._naming(verdict.header).as_hints(unproven)
         for cell in (cell for cell in column if cell.start >= table.start):
-            place, label = (cell.start, cell.start + len(cell.value)), row_labels.get(cell.row)
-            if label and cell is not first_cells.get(cell.row):
-                judged.fields.append(Labelled(*place, label, naming(label), beside=beside))
-            elif cell.row < max(first_row, table.header_rows) and LABELS.is_just_a_label(
-                cell.value
-            ):
-                judged.hidden.append(place)
+            place, label = (
+                (cell.start, cell.start + len(cell.value)),
+                self._row_labels.get(cell.row),
+            )
+            is_above = cell.row < max(first_row, table.header_rows)
+            if label and cell is not label:
+                own = self._naming(label.value)
+                self.fields.append(Labelled(*place, label.value, own, beside=about))
+            elif (is_above or label) and LABELS.is_just_a_label(cell.value):
+                self.hidden.append(place)
             elif cell.row >= first_row and not label:
-                is_kept = verdict.preserved and _is_kept(cell, strict or cell.row in table.ragged)
+                is_strict = self._is_strict or cell.row in table.ragged
+                if is_kept := verdict.preserved and _is_kept(cell.value, is_strict):
+                    self.hidden.append(place)
                 masked_as = verdict.masked_as if is_a_value(cell.value) else None
-                if is_kept:
-                    judged.hidden.append(place)
                 if masked_as or (verdict.header and not is_kept):
-                    judged.fields.append(
-                        Labelled(*place, verdict.header, meaning, masked_as, beside=about)
-                    )
-    judged.fields.sort(key=lambda field: field.start)
-    return (
-        judged if not table.is_doubtful or _is_proven(judged, naming) else JudgedTable([], [], [])
-    )
+                    self.fields.append(Labelled(*place, verdict.header, meaning, masked_as, about))
 
 
-def _row_labels(table: Table, naming: Naming) -> dict[int, str]:
-    """A record that is laid on its side has a label and a value in each row."""
-    filled = [column for column in table.columns if column]
-    if len(filled) < 2 or not table.delimiters:
+def _row_labels(table: Table, naming: Naming) -> dict[int, Cell]:
+    """A record that is laid on its side has a label and a value in each row, and no header."""
+    keys, *others = [column for column in table.columns if column] or [[]]
+    headers = (cell for column in others for cell in column[:1] if cell.row < table.header_rows)
+    if not others or not table.delimiters or any(naming(cell.value).types for cell in headers):
         return {}
-    keys = {cell.row: cell.value for cell in filled[0][: _SAMPLE // 10]}
-    pairs = [
-        (cell.row, keys[cell.row], cell.value)
-        for cell in filled[1][: _SAMPLE // 10]
-        if not is_plain_number(keys.get(cell.row, "0")) and naming(keys[cell.row]).types
-        if not (cell.row < table.header_rows and naming(cell.value).topics)
-        if is_a_value(cell.value) and not re.search(r" \d", keys[cell.row])
+    values = {cell.row: cell.value for cell in others[0][:_SAMPLE] if is_a_value(cell.value)}
+    keys = [key for key in keys[:200] if key.row in values and not re.search(r"^\d| \d", key.value)]
+    keys = [key for key in keys if naming(key.value).types]
+    keys = [
+        key for key in keys if key.row >= table.header_rows or not naming(values[key.row]).topics
     ]
-    is_a_record = len({naming(key).topics for _, key, _ in pairs}) > 1 and not (
-        naming(filled[0][0].value).types and any(naming(c[0].value).topics for c in filled[2:])
-    )
-    return {
-        row: key
-        for row, key, value in pairs
-        if (is_a_record and not (row == 0 and len(filled) > 2 and table.header_rows))
-        or (could_be_an_id(value) and (len(filled) == 2 or weight_of(naming(key), key) > 2))
-    }
+    if len({naming(key.value).topics for key in keys}) < 2:
+        sure = (k for k in keys if len(others) == 1 or weight_of(naming(k.value), k.value) > 2)
+        keys = [key for key in sure if could_be_an_id(values[key.row])]
+    return {key.row: key for key in keys}
 
 
-def _headers(table: Table, row_labels: dict[int, str]) -> list[list[Cell]]:
+def _headers(table: Table, row_labels: dict[int, Cell]) -> list[list[Cell]]:
     """A lone first cell above other header rows is a title, unless it is just a label."""
-    rows = {*range(min(table.header_rows, MOST_HEADER_ROWS))} - row_labels.keys()
-    headers = [
-        [cell for cell in column[: len(rows) + 1] if cell.row in rows] for column in table.columns
-    ]
-    full = {table.header_rows - 1, *(cell.row for column in headers[1:] for cell in column)}
-    headers[0] = [
-        cell for cell in headers[0] if cell.row in full or LABELS.is_just_a_label(cell.value)
-    ]
-    return headers
+    count = min(table.header_rows, MOST_HEADER_ROWS)
+    rows = {*range(count)} - row_labels.keys()
+    first, *others = ([c for c in column[:count] if c.row in rows] for column in table.columns)
+    full = {table.header_rows - 1, *(cell.row for column in others for cell in column)}
+    return [[c for c in first if c.row in full or LABELS.is_just_a_label(c.value)], *others]
 
 
-def _verdict(
-    headers: list[Cell], column: list[Cell], table: Table, naming: Naming, about: frozenset[str]
-) -> tuple[Verdict, int]:
-    """With the first row to which it applies."""
-    if len(table.columns) == 1:  # a list is judged value by value, as a record is
-        return Verdict(headers[0].value), 1
-    for header in headers:
-        # Rows of words alone count as header rows, but under "Name" they are names.
-        below = [cell.value for cell in column if cell.row > header.row]
-        if masked_as := _type_under(header.value, naming(header.value), below, about):
-            are_numbers = masked_as == "PERSONAL_ID" and _most(is_plain_number, below)
-            return Verdict(header.value, masked_as, are_numbers), header.row + 1
+def _holds(topic: str, meaning: Meaning, cells: list[str], about: frozenset[str]) -> bool:
+    is_of_people = labels.PEOPLE in about or are_of_people(about)
+    match topic:
+        case "PERSON":
+            return _most(_WORD.search, cells)
+        case labels.NAME | labels.NAME_PART | labels.ROLE:
+            return _are_people(cells, about, is_of_people)
+        case labels.STREET:
+            are_figures = meaning.is_vague and _most(is_plain_number, cells)  # a hotel's ADR
+            return not are_figures and not _most(NO_STREET.search, cells)
+        case labels.TOWN if is_of_people or labels.REGIONS not in about:
+            return _most(_WORD.search, cells) and not _most(_REGION.search, cells)
+        case labels.POSTCODE | labels.HOUSE_NUMBER:
+            return bool(about & {PERSON, labels.STREET, *_NAMES})
+        case labels.COORDINATE:
+            return bool(about & {PERSON, labels.STREET, labels.BIRTH, labels.ROLE})
+        case labels.BIRTH:
+            return _most(_DIGIT.search, cells)
+        case "USERNAME":
+            return _most(HANDLE.fullmatch, cells) and (is_of_people or not meaning.is_vague)
+        case "API_KEY":
+            return "PASSWORD" not in meaning.topics and not all(map(is_plain_number, cells))
+    return topic == "PASSWORD" or (topic == "PERSONAL_ID" and not _type_by_form(cells, False))
 
-    cells = [cell.value for cell in column if cell.row >= table.header_rows]
-    named = [header.value for header in headers if naming(header.value).topics]
-    verdict = Verdict(named[0] if named else headers[-1].value if headers else "")
-    meanings = list(map(naming, named))
-    if masked_as := _type_by_form(cells, bool(about & {PERSON, *_NAMES}) and not named):
-        return verdict._replace(masked_as=masked_as), table.header_rows
+
+def _are_amounts(cells: list[str], meanings: list[Meaning]) -> bool:
     is_personal = any(m.types - _LIKE_AMOUNTS or labels.POSTCODE in m.topics for m in meanings)
     is_business = any(m.topics & {labels.AMOUNT, labels.BUSINESS} for m in meanings)
     is_enough = is_business or (len(cells) >= _FEWEST_CELLS and not _most(TAX_ID.fills, cells))
     is_scanned = is_personal or _are_mostly(is_card_number, cells)
-    preserved = is_enough and not is_scanned and _most(is_plain_number, cells)
-    return verdict._replace(preserved=preserved), table.header_rows
-
-
-def _type_under(
-    header: str, meaning: Meaning, cells: list[str], about: frozenset[str]
-) -> str | None:
-    """The type that the header names, if the cells and the other headers bear it out."""
-    topics, is_of_people = meaning.topics, labels.PEOPLE in about or are_of_people(about)
-    has_people = bool(about & {PERSON, labels.STREET, *_NAMES})
-    if not topics or not cells or len(_DIGIT.findall(header)) > _MOST_DIGITS_IN_A_HEADER:
-        return None
-    for german in (name for name in GERMAN_TYPES if name in topics):
-        is_sure = LABELS.is_just_a_label(header) and not meaning.is_vague  # as a Unix "uid" is
-        if is_sure or any(could_be_an_id(cell) and not cell.islower() for cell in cells):
-            return german
-    cells = cells[: _SAMPLE // 10]
-    holds = {
-        PERSON: lambda: _most(_WORD.search, cells),
-        **dict.fromkeys(_NAMES, lambda: _are_people(cells, about, is_of_people)),
-        labels.STREET: lambda: (
-            not _most(NO_STREET.search, cells)
-            and not (meaning.is_vague and _most(is_plain_number, cells))
-        ),
-        labels.TOWN: lambda: (
-            _most(_WORD.search, cells)
-            and not _most(_REGION.search, cells)
-            and (is_of_people or labels.REGIONS not in about)
-        ),
-        **dict.fromkeys((labels.POSTCODE, labels.HOUSE_NUMBER), lambda: has_people),
-        labels.COORDINATE: lambda: bool(about & {PERSON, labels.STREET, labels.BIRTH, labels.ROLE}),
-        labels.BIRTH: lambda: _most(_DIGIT.search, cells),
-        "USERNAME": lambda: (
-            _most(HANDLE.fullmatch, cells) and (is_of_people or not meaning.is_vague)
-        ),
-        "PASSWORD": lambda: True,
-        "API_KEY": lambda: not all(map(is_plain_number, cells)),
-        "PERSONAL_ID": lambda: not _type_by_form(cells, False),
-    }
-    return next((labels.type_of(t) for t, test in holds.items() if t in topics and test()), None)
+    return is_enough and not is_scanned and _most(is_plain_number, cells)
 
 
 def _are_people(cells: list[str], about: frozenset[str], is_of_people: bool) -> bool:
@@ -215,10 +208,10 @@ def _are_people(cells: list[str], about: frozenset[str], is_of_people: bool) -> 
 def _type_by_form(cells: list[str], is_beside_names: bool) -> str | None:
     if not _most(lambda cell: 9 <= len(cell) <= 20, cells):
         return None
-    forms = [(kind.entity_type, kind.fills) for kind in GERMAN_IDS]
-    phones = (_MOBILE_NUMBER, _NATIONAL_NUMBER)[: 1 + is_beside_names]
-    checks = [*forms, *(("PHONE_NUMBER", phone.fullmatch) for phone in phones)]
-    return next((name for name, is_valid in checks if _are_mostly(is_valid, cells)), None)
+    if german := next((kind for kind in GERMAN_IDS if _are_mostly(kind.fills, cells)), None):
+        return german.entity_type
+    phones = _NATIONAL_NUMBER if is_beside_names else _MOBILE_NUMBER
+    return "PHONE_NUMBER" if _are_mostly(phones.fullmatch, cells) else None
 
 
 def _most(test: Callable[[str], object], cells: list[str]) -> bool:
@@ -230,15 +223,6 @@ def _are_mostly(is_valid: Callable[[str], object], cells: list[str]) -> bool:
     return 2 * len(valid) > len(cells) and len(set(valid)) >= _FEWEST_CELLS
 
 
-def _is_kept(cell: Cell, strict: bool) -> bool:
-    is_an_id = (
-        strict and len(cell.value) > 10 and (TAX_ID.fills(cell.value) or is_card_number(cell.value))
-    )
-    return not is_an_id and is_plain_number(cell.value)
-
-
-def _is_proven(table: JudgedTable, naming: Naming) -> bool:
-    """Lines of prose, addresses and dates also have a comma and a space at like places."""
-    decided = [verdict for verdict in table.verdicts if verdict.masked_as or verdict.preserved]
-    named = [v for v in table.verdicts if len(v.header.split()) <= 2 and naming(v.header).topics]
-    return len(named) > 1 or 2 * len(decided) > len(table.verdicts) or bool({*named} & {*decided})
+def _is_kept(cell: str, is_strict: bool) -> bool:
+    is_an_id = is_strict and len(cell) > 10 and (TAX_ID.fills(cell) or is_card_number(cell))
+    return not is_an_id and is_plain_number(cell)

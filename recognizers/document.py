@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from recognizers.block import Block
 from recognizers.boundaries import BARRIER
-from recognizers.columns import Verdict, judge, weight_of
+from recognizers.columns import JudgedTable, Verdict, weight_of
 from recognizers.entity_types import LOCATION, NAME_TYPES, PERSON
 from recognizers.fields import Labelled
 from recognizers.labels import LABELS, ContextRules
@@ -51,7 +51,7 @@ class Document(CleanText):
         self._next: Table | None = Table(0)
 
     def prose(self, start: int, end: int) -> str:
-        """The text, with barriers for drawings and for the tables' delimiters, labels and amounts."""
+        """The text, with barriers for drawings and for tables' delimiters, labels and amounts."""
         if self._prose is None:
             return self.text[start:end]
         self._prose.seek(start)
@@ -87,12 +87,15 @@ class Document(CleanText):
         return tuple(cell.shifted(-left) for cell in cells)
 
     def _add(self, table: Table) -> None:
-        verdicts, cells, hidden = judge(table, self._naming, self._verdicts, self._is_strict)
+        judged = JudgedTable(table, self._naming, self._verdicts, self._is_strict)
+        if not judged.is_proven():
+            return
+        verdicts, cells = judged.verdicts, judged.fields
         if cells and self._cells and self._cells[-1].start > cells[0].start:  # a list in a cell
             cells = sorted([*self._cells, *cells], key=lambda cell: cell.start)
             self._cells.clear()
         self._cells += cells
-        self._hide(hidden)
+        self._hide(judged.hidden)
         self.has_layout = True
         if len(verdicts) > 1:
             self._verdicts = verdicts if table.delimiters else self._verdicts

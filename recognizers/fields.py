@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from recognizers.entity_types import PERSON
-from recognizers.labels import BIRTH, LABELS, LONGEST_KEY, STREET, Meaning
+from recognizers.labels import BIRTH, LABELS, STREET, THING, Meaning
 from recognizers.structure.formats import read_formats
 from recognizers.structure.keys import read_keys
 from recognizers.structure.source import Source
@@ -20,6 +20,7 @@ _CODE = re.compile(
     rf"[$%{{<\[(*&!?#|>].*|-\D.*|.*[{{}}=;,]|[\w.]+[(\[].*|{any_of('receivers')}s?\..*"
 )
 _IDENTIFIER = re.compile(r"[a-z_]+(?:_[a-z]+|[A-Z][a-z]+)+|[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:8|16|32|64)")
+_WORDS = re.compile(r"(?=.{1,80}$)[^\W\d_]{2,}+(?:(?:[_.'/-]|[,:]? )[^\W\d_]++)*[ .,:;!?*)]*")
 _LONGEST_GAP, _NEIGHBOURS = 250, 8  # characters and keys, within one record
 _OF_PEOPLE = {PERSON, STREET, BIRTH, "PERSONAL_ID", "PHONE_NUMBER", "EMAIL_ADDRESS", "IBAN_CODE"}
 
@@ -32,9 +33,9 @@ class Labelled(NamedTuple):
     key: str
     meaning: Meaning
     masked_as: str | None = None  # the verdict on its column
+    beside: frozenset[str] = frozenset()  # the topics of the record's other keys
     notation: Notation = Notation.DELIMITED
     limit: int = 0  # how far a secret may go on
-    beside: frozenset[str] = frozenset()  # the topics of the record's other keys
     is_code: bool = False  # a variable, a template or a call
 
     def shifted(self, distance: int) -> "Labelled":
@@ -49,7 +50,7 @@ def is_a_value(text: str) -> bool:
 
 def is_a_caption(text: str, field: Labelled) -> bool:
     """Whether the value only says what its key says, as in `"firstName": "Your first name"`."""
-    labels = LABELS.find(text) if len(text) <= LONGEST_KEY else ()
+    labels = LABELS.find(text) if _WORDS.fullmatch(text) else ()
     return any(label.meaning.topics & field.meaning.topics and label.is_a_word for label in labels)
 
 
@@ -76,12 +77,12 @@ def read_fields(source: Source, naming: Naming) -> list[Labelled]:
     found = [*read_keys(source, lambda key: bool(naming(key).mentions)), *read_formats(source)]
     records: list[list[Labelled]] = []
     for start, end, key, notation, limit in sorted(found, key=lambda field: field[:3]):
-        if (meaning := naming(key)).mentions:
+        if (meaning := naming(key).as_hints({THING})).mentions:
             if not records or start > records[-1][-1].end + _LONGEST_GAP:
                 records.append([])
             is_code = _is_code(source.text[start:end], notation)
             records[-1].append(
-                Labelled(start, end, key, meaning, None, notation, limit, is_code=is_code)
+                Labelled(start, end, key, meaning, None, frozenset(), notation, limit, is_code)
             )
     fields: list[Labelled] = []
     for record in records:

@@ -40,7 +40,7 @@ def with_kinds(text: str, spans: Sequence[Span]) -> Iterator[Span]:
     """Each span with its kind. A public link is followed by its personal parts."""
     dates = (span for span in spans if span.kind in (Kind.BIRTH_DATE, Kind.PERHAPS_BIRTH_DATE))
     born_at = {place: span.kind for span in dates for place in range(span.start, span.end)}
-    name, has_a_place = None, any(span.kind == Kind.PLACE for span in spans)
+    name, has_a_place = None, any(span.kind in (Kind.PLACE, Kind.PERHAPS_HOME) for span in spans)
     for span in sorted(spans, key=attrgetter("start")):
         value = text[span.start : span.end]
         if span.entity_type == PERSON:

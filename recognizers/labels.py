@@ -22,11 +22,12 @@ from recognizers.entity_types import ENTITY_TYPES
 from recognizers.text.spelling import WORD, plain, plain_words
 from recognizers.vocabulary import any_of, word_set, words
 
-# The topics that are parts of a type. Any other is a type's name, or one of the last three lines.
+# The topics that are parts of a type. Any other is a type's name, or stands for nothing personal.
 NAME, NAME_PART, ROLE, GROUP = "PERSON/name", "PERSON/part", "PERSON/role", "PERSON/group"
 STREET, HOUSE_NUMBER, POSTCODE = "LOCATION/street", "LOCATION/house number", "LOCATION/postcode"
 TOWN, COORDINATE, BIRTH = "LOCATION/town", "LOCATION/coordinate", "DATE_TIME/birth"
 AMOUNT, BUSINESS, VERSION, THING = "amount", "business", "version", "thing"
+CONSTANT = "constant"
 PEOPLE, THINGS, REGIONS = "people", "things", "regions"  # what a table is about
 
 # A label of these types has to end its key: "password_length" names no password.
@@ -72,7 +73,9 @@ class Meaning:
     def as_hints(self, types: Iterable[str]) -> "Meaning":
         """With the topics of these types no longer named."""
         demoted = {topic for topic in self.topics if type_of(topic) in types}
-        return Meaning(self.topics - demoted, self.hints | demoted)
+        return (
+            Meaning(self.topics - demoted, self.hints | demoted, self.is_vague) if demoted else self
+        )
 
 
 NOTHING = Meaning()
@@ -162,7 +165,8 @@ class Matcher:
         labels = labels[: followed[0] + 1] if followed else labels  # "Geburtsdatum des Kindes"
         while len(labels) > 1 and _only_qualifies(labels[-1], labels[-2]):
             head = head[: labels.pop().start]
-        others = self.mentioned_in(key[:LONGEST_KEY]).as_hints(_ONLY_AT_THE_END)
+        mentioned = self.mentioned_in(key[:LONGEST_KEY]).as_hints(_ONLY_AT_THE_END)
+        others = Meaning(mentioned.topics, mentioned.hints)
         if not labels or not _TRAILING.fullmatch(head, labels[-1].end):
             return others.as_hints(ENTITY_TYPES) if AMOUNT in others.topics else others
         start, _, meaning, before, _ = labels[-1]
@@ -202,7 +206,8 @@ def _best(found: list[tuple[int, int, Meaning]]) -> tuple[int, Meaning]:
     named = [(size, meaning) for stop, size, meaning in found if stop == end and meaning.topics]
     longest = max((size for size, _ in named), default=0)
     meanings = (m for size, m in named if size == longest or not m.types & {"DE_ID_CARD"})
-    return end, reduce(or_, meanings, Meaning(hints=hints))
+    meaning = reduce(or_, meanings, NOTHING)
+    return end, Meaning(meaning.topics, hints, all(m.is_vague for _, m in named) and bool(named))
 
 
 def _only_qualifies(last: Label, previous: Label) -> bool:

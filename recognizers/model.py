@@ -9,8 +9,9 @@ from recognizers.block import Block
 from recognizers.boundaries import BARRIER
 from recognizers.document import Document
 from recognizers.entity_types import LOCATION, NAME_TYPES, PERSON
-from recognizers.labels import AMOUNT, LABELS, THING, VERSION
+from recognizers.labels import AMOUNT, CONSTANT, LABELS, THING, VERSION
 from recognizers.spans import Kind, Rank, Reason, Span
+from recognizers.vocabulary import word_set
 
 MARGIN = 160  # the model needs less context than the rules, and costs more
 _BARRIERS = re.compile(f"{BARRIER}+")
@@ -18,6 +19,8 @@ _AFTER_THE_TOWN = re.compile(r"\d,? \d{5} [^\d\s,]+(?P<rest> \d+)$")
 _ROW = r"(?=[^\n]*?(?:[;|\t]|,\S))(?>(?:[^\w\n]|\d)+)"
 _TWO_ROWS_OF_NUMBERS = re.compile(rf"{_ROW}\n{_ROW}(?:\n|\Z)")
 _REST_OF_A_KEY = re.compile(r"""(\w{0,40})["'*]{0,2} ?[:=>]""")
+_PLAIN_KEY = re.compile(r'"[a-z_][A-Za-z_]*\d?" ?:')  # as programmers write it
+_NAMES_IN_CODE = word_set("names in code")
 _FIGURE = re.compile(r"[\d.,]+")
 _LETTER = re.compile(r"[^\W\d_]")
 # By type, the kind of an entity that is public, doubtful or private.
@@ -53,7 +56,7 @@ class NerRecognizer(Recognizer):
 
     def predict(self, text: str) -> Reading:
         found, topics = self.backend.find(text) if _LETTER.search(text) else ([], frozenset[str]())
-        return Reading([_trimmed(text, p) for p in found if not _is_syntax(text, *p[1:3])], topics)
+        return Reading([_trimmed(text, p) for p in found if not _is_syntax(text, p)], topics)
 
     def spans(
         self, block: Block, predictions: Iterable[Prediction], german: bool
@@ -74,15 +77,25 @@ class NerRecognizer(Recognizer):
                 if prediction.probability is not None:
                     shown = round(prediction.probability, 4)
                     reason = Reason(shown, f"with probability {shown}")
-                if entity_type in NAME_TYPES and field and field.end == end and topics == {THING}:
+                if (
+                    entity_type in NAME_TYPES
+                    and field
+                    and field.end == end
+                    and topics in ({THING}, {CONSTANT})
+                ):
                     kind = Kind.PRODUCT
                 yield from block.placed(
                     Span(entity_type, start, end, self, score, reason, "", kind)
                 )
 
 
-def _is_syntax(text: str, start: int, end: int) -> bool:
-    """A key such as `street` in `street: Am Hang`, or part of a table of numbers."""
+def _is_syntax(text: str, prediction: Prediction) -> bool:
+    """A key such as `street` or `"max_price"`, or part of a table of numbers."""
+    entity_type, start, end, *_ = prediction
+    if (key := _PLAIN_KEY.match(text, max(0, text.rfind('"', 0, start)))) and end < key.end():
+        is_a_name = entity_type in (PERSON, "USERNAME", "PERSONAL_ID")
+        if not is_a_name or _NAMES_IN_CODE.issuperset(text[start:end].split("_")):
+            return True
     rest = _REST_OF_A_KEY.match(text, end)
     is_a_key = rest and LABELS.is_just_a_label(text[start : rest.end(1)])
     return bool(is_a_key) or _is_in_a_table_of_numbers(text, start)

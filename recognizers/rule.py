@@ -117,7 +117,7 @@ class ColumnForm(FieldForm):
 
 @dataclass(eq=False)
 class LabelledForm(Form):
-    """A form that counts after a label in a sentence, under a key, and with the request's context."""
+    """A form that counts after a label in a sentence, under a key, or with `context`."""
 
     _: KW_ONLY
     topic: str
@@ -129,7 +129,7 @@ class LabelledForm(Form):
     def __post_init__(self) -> None:
         super().__post_init__()
         value = self.regex if "(?P<value>" in self.regex else f"(?P<value>{self.regex})"
-        self._linked = re.compile(value + self.link if self.precedes else self.link + value)
+        self._linked = re.compile(rf"{value}{self.link}\Z" if self.precedes else self.link + value)
 
     def find(self, block: Block) -> Iterator[tuple[Place, str]]:
         text, labels = block.text, block.labels_about(self.topic)
@@ -157,8 +157,7 @@ class LabelledForm(Form):
             )
 
     def _before(self, text: str, label: Label) -> re.Match[str] | None:
-        matches = self._linked.finditer(text, max(0, label.start - _LONGEST_LEAD), label.end)
-        return next((match for match in matches if match.end() == label.start), None)
+        return self._linked.search(text, max(0, label.start - _LONGEST_LEAD), label.start)
 
 
 class Rule(Recognizer):

@@ -11,6 +11,7 @@ from analyzer_service.app import create_app
 from analyzer_service.presidio.registry import load_registry
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
+from models.entities import Reading
 from recognizers.model import NerRecognizer
 from tests.helpers import SECONDS_PER_BLOCK, Api, Conversation, Server
 from tests.model_stub import ModelStub, serving
@@ -45,6 +46,17 @@ def api_with(registry):
 @pytest.fixture(scope="session")
 def api(api_with):
     return api_with()
+
+
+@pytest.fixture(scope="session")
+def rules_alone(api_with, registry):
+    """The app with a model that finds nothing, so that it cannot cover for a rule."""
+
+    class Silent(BundledModel):
+        def find(self, text):
+            return Reading([], frozenset())
+
+    return api_with(dataclasses.replace(registry, bundled_ner=NerRecognizer(Silent("fast"))))
 
 
 @pytest.fixture

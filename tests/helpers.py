@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx2
 import pytest
-import requests
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "analyzer_service"]
@@ -28,6 +28,10 @@ def unmarked(text):
 def model_errs(example):
     """An example that is right as it stands, and that the bundled model still gets wrong."""
     return pytest.param(example, marks=pytest.mark.xfail(reason="the model errs here"))
+
+
+def tool_result(content):
+    return {"messages": [{"role": "tool", "tool_call_id": "c1", "content": content}]}
 
 
 class Api:
@@ -94,7 +98,7 @@ def free_port():
 def eventually(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(requests.ConnectionError):
+        with suppress(httpx2.TransportError):
             if result := condition():
                 return result
         time.sleep(0.05)
@@ -133,13 +137,13 @@ class Server:
 
     def is_up(self):
         assert self.process.poll() is None, self.log
-        return requests.get(f"{self.url}/health", timeout=60).status_code != 503
+        return httpx2.get(f"{self.url}/health", timeout=60).status_code != 503
 
     def post(self, route, **body):
-        return requests.post(self.url + route, json=body, timeout=120)
+        return httpx2.post(self.url + route, json=body, timeout=120)
 
     def queue(self):
-        metrics = requests.get(f"{self.url}/metrics", timeout=60).text
+        metrics = httpx2.get(f"{self.url}/metrics", timeout=60).text
         return sum(map(float, re.findall(r"^pii_queue (\S+)", metrics, re.MULTILINE)))
 
     def connect(self):

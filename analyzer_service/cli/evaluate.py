@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-import requests
+import httpx2
 from tqdm import tqdm
 
 from analyzer_service.cli.curves import IGNORE, Curve, Row, read_rows
@@ -32,7 +32,7 @@ def evaluate(url: str, file: Path, language: str, picture: Path | None, api_key:
     if picture and not find_spec("matplotlib"):
         raise click.UsageError("--plot needs matplotlib: pip install matplotlib")
     try:
-        with requests.Session() as server:
+        with httpx2.Client(follow_redirects=True) as server:
             server.headers.update({"Authorization": f"Bearer {api_key}"} if api_key else {})
             curves = _curves(server, url.rstrip("/"), list(read_rows(file)), language)
         _report(curves)
@@ -40,12 +40,12 @@ def evaluate(url: str, file: Path, language: str, picture: Path | None, api_key:
             from analyzer_service.cli.plot import plot
 
             plot(curves, picture)
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise click.ClickException(str(error)) from None
 
 
 def _curves(
-    server: requests.Session, url: str, rows: list[Row], default_language: str
+    server: httpx2.Client, url: str, rows: list[Row], default_language: str
 ) -> dict[tuple[str, str], Curve]:
     known = set(_json(server.get(f"{url}/supportedentities", timeout=30)))
     if unknown := {span.label for row in rows for span in row.spans} - known - {IGNORE}:
@@ -75,8 +75,8 @@ def _curves(
     return curves
 
 
-def _json(reply: requests.Response) -> Any:
-    if not reply.ok:
+def _json(reply: httpx2.Response) -> Any:
+    if not reply.is_success:
         raise ValueError(f"The server answered {reply.status_code}: {reply.text[:200]!r}")
     return reply.json()
 

@@ -1,17 +1,17 @@
 """Bytes to text."""
 
-import logging
+from contextlib import suppress
 
-from bs4 import UnicodeDammit
-
-# A byte order mark comes before these. Latin-1 takes the five bytes that Windows-1252 lacks.
-_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-
-logging.getLogger("bs4.dammit").disabled = True  # it warns of every empty text
+_MARKED = {  # UTF-32's little-endian mark starts like UTF-16's
+    name: "\ufeff".encode(name)
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+}
 
 
 def decode(data: bytes, declared: str | None = None) -> tuple[str, str]:
     """The text and its encoding. A byte order mark stays, so the text encodes to the same bytes."""
-    guess = UnicodeDammit(data, [declared] if declared else [], user_encodings=_ENCODINGS)
-    encoding = guess.original_encoding or "utf-8"
-    return data.decode(encoding), encoding
+    marked = (name for name, mark in _MARKED.items() if data.startswith(mark))
+    for encoding in (*marked, declared or "utf-8", "utf-8", "windows-1252"):
+        with suppress(ValueError, LookupError):
+            return data.decode(encoding), encoding
+    return data.decode("latin-1"), "latin-1"  # it has the five bytes that Windows-1252 lacks

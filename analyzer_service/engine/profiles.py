@@ -66,8 +66,10 @@ class Profile:
 CLASSIC = Profile("classic")
 PERSONAL = Profile(
     "personal",
-    dict.fromkeys(types_with(Trait.PERSONAL), "mask")
-    | dict.fromkeys(types_with(Trait.JUDGED), "personal"),
+    {
+        **dict.fromkeys(types_with(Trait.PERSONAL), "mask"),
+        **dict.fromkeys(types_with(Trait.JUDGED), "personal"),
+    },
     style="linked",
     has_stable_history=True,
 )

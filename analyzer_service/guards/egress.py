@@ -33,7 +33,7 @@ class Egress:
         ]
         self._policies = {name: self._policy(rules, p) for name, p in engine.profiles.items()}
 
-    def _policy(self, rules: list[Recognizer], profile: Profile) -> Policy:
+    def _policy(self, rules: Sequence[Recognizer], profile: Profile) -> Policy:
         """A profile can only add to the gate: its deny lists, its patterns and what it blocks."""
         registry, added = self._engine.registry, profile.types_with("block") - BLOCKING
         ner = registry.bundled_ner

@@ -14,6 +14,7 @@ from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.guards.schemas import PARTS, Reason, SignalRule
 from analyzer_service.masking.bodies.fields import Field, Unread
 from analyzer_service.masking.conversation import Part, parts_of
+from analyzer_service.masking.records import Record, records_of
 from recognizers.spans import Span
 from recognizers.text.blocks import SHORTEST, cut, with_margins
 
@@ -21,12 +22,12 @@ _MEDIA_SIZE = 1000  # what a picture or a file counts for in the coverage
 
 
 class Window(NamedTuple):
-    """A block of a field, as a text of its own. So blocks can be read in any order."""
+    """A block of a record, as a text of its own. So blocks can be read in any order."""
 
-    field: Field
+    record: Record
     start: int
     end: int
-    offset: int  # where `text` starts; in the first window, the label comes before the field
+    offset: int  # where `text` starts
     text: str
 
 
@@ -48,12 +49,10 @@ class Reading:
     has_failed: bool = False
 
     def add(self, part: Part, window: Window, analysis: Analysis) -> None:
-        for span in analysis.found:
-            start = max(0, span.start + window.offset)
-            end = min(len(window.field.text), span.end + window.offset)
-            is_inside = start < window.end and window.start < end
-            if is_inside and window.field.can_hold(span.at(start, end)):
-                self.found[part, window.field].append(span.at(start, end))
+        spans = (span.shifted(window.offset) for span in analysis.found)
+        inside = (span for span in spans if span.start < window.end and window.start < span.end)
+        for number, span in window.record.split(inside):
+            self.found[part, window.record.by_number[number]].append(span)
         self.read[part] += 0 if analysis.gaps else window.end - window.start
         self.has_failed |= any(gap.kind != "too_large" for gap in analysis.gaps)
 
@@ -69,11 +68,13 @@ def signal(
     wanted = {part for rule in rules for part in rule.input.parts}
     reading = Reading()
     by_part: dict[Part, list[Window]] = defaultdict(list)
-    for part, item in zip(parts_of([item.place for item in content]), content, strict=True):
-        if part in wanted:
-            size = sum(map(len, item.spellings)) if isinstance(item, Field) else _MEDIA_SIZE
-            reading.size[part] += size
-            by_part[part] += _windows(item) if isinstance(item, Field) else ()
+    parts = parts_of([item.place for item in content])
+    for part in wanted:
+        own = [(number, item) for number, item in enumerate(content) if parts[number] == part]
+        records = list(records_of((n, item) for n, item in own if isinstance(item, Field)))
+        media = sum(isinstance(item, Unread) for _, item in own)
+        reading.size[part] = sum(record.length for record in records) + media * _MEDIA_SIZE
+        by_part[part] = [window for record in records for window in _windows(record)]
     queue = [(part, window) for part in PARTS for window in tail_head_halves(by_part[part])]
 
     everything = replace(
@@ -92,16 +93,13 @@ def signal(
     return [_verdict(rule, reading, policy) for rule in rules]
 
 
-def _windows(item: Field) -> Iterator[Window]:
-    places = list(cut(item.text))
-    if len(places) > 1 and places[-1][0] > len(item.text) - SHORTEST // 2:
-        places[-2:] = [(places[-2][0], len(item.text))]  # the last is read first: not a scrap
-    label, after = item.frame
+def _windows(record: Record) -> Iterator[Window]:
+    places = list(cut(record.text))
+    if len(places) > 1 and places[-1][0] > record.length - SHORTEST // 2:
+        places[-2:] = [(places[-2][0], record.length)]  # the last is read first: not a scrap
     for start, end in places:
-        left, right = with_margins(item.text, start, end)
-        before = "" if left else label
-        for text in item.spellings:
-            yield Window(item, start, end, left - len(before), before + text[left:right] + after)
+        left, right = with_margins(record.text, start, end)
+        yield Window(record, start, end, left, record.text[left:right])
 
 
 def tail_head_halves(windows: Sequence[Window]) -> Iterator[Window]:

@@ -56,6 +56,6 @@ class History:
     def _chained(self, turns: Sequence[Sequence[Field]]) -> Iterator[bytes]:
         key = self._cache.key("", "history", *self._conditions)
         for fields in turns:
-            layout = [(len(text), place) for text, place in fields]
-            key = self._cache.key("".join(text for text, _ in fields), key, layout)
+            layout = [(len(text), *rest) for text, *rest in fields]
+            key = self._cache.key("".join(field.text for field in fields), key, layout)
             yield key

@@ -1,20 +1,21 @@
 """Run the engine over a body's fields.
 
-The fields of one record are read as one text, each after its key. So a key labels its value, and
-a tool result with a thousand values costs one scan.
+The fields of one record are read as one text: data as the JSON that it is, and other fields each
+after its key. So a tool's result gives the findings that a user's text would, in one scan.
 """
 
-from bisect import bisect_right
-from collections import defaultdict
+from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from functools import cache, cached_property
+from itertools import accumulate, groupby
 
 from analyzer_service.engine.engine import Analysis, Engine
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import Field, Message
+from analyzer_service.masking.bodies.fields import Field, escaped
 from analyzer_service.masking.conversation import parts_of
 from recognizers.spans import Span
 
@@ -24,68 +25,79 @@ class Record:
     """Fields that are read as one text, and where each stands in it."""
 
     pieces: list[str] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)  # of the fields
+    fields: list[tuple[int, Field]] = field(default_factory=list)  # each with its number
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     length: int = 0
 
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    @cached_property
+    def by_number(self) -> dict[int, Field]:
+        return dict(self.fields)
+
     def add(self, number: int, item: Field) -> None:
-        before, after = item.frame
-        for spelling in item.spellings:
-            self.pieces += before, spelling, after
-            self.numbers.append(number)
-            self.starts.append(self.length + len(before))
-            self.ends.append(self.starts[-1] + len(spelling))
-            self.length = self.ends[-1] + len(after)
+        before, after = (item.syntax, "") if item.syntax else item.frame
+        self.pieces += before, (text := escaped(item.text, item.depth)), after
+        self.fields.append((number, item))
+        self.starts.append(self.length + len(before))
+        self.ends.append(self.starts[-1] + len(text))
+        self.length = self.ends[-1] + len(after)
 
     def split(self, spans: Iterable[Span]) -> Iterator[tuple[int, Span]]:
         """The parts of the spans that lie in fields, counted from each field's start."""
+        offsets_in = cache(lambda index: _offsets(self.fields[index][1]))
         for span in spans:
             index = bisect_right(self.ends, span.start)
             while index < len(self.ends) and (start := self.starts[index]) < span.end:
-                end = min(span.end, self.ends[index])
-                yield self.numbers[index], span.at(max(0, span.start - start), end - start)
+                offsets = offsets_in(index)
+                first = bisect_right(offsets, max(0, span.start - start)) - 1
+                last = bisect_left(offsets, min(span.end, self.ends[index]) - start)
+                if first < last:
+                    yield self.fields[index][0], span.at(first, last)
                 index += 1
+
+
+def _offsets(item: Field) -> Sequence[int]:
+    """Where each character starts once the text is escaped, and where the last one ends."""
+    lengths = {sign: len(escaped(sign, item.depth)) for sign in set(item.text)}
+    if max(lengths.values(), default=1) == 1:
+        return range(len(item.text) + 1)
+    return array("i", accumulate(map(lengths.__getitem__, item.text), initial=0))
 
 
 def analyze_fields(
     fields: Sequence[Field], skipped: Set[int], engine: Engine, policy: Policy, telemetry: Telemetry
 ) -> list[Analysis]:
     """One analysis for each field, without copies. Those with a `skipped` number are not read."""
-    wanted = [(n, f) for n, f in enumerate(fields) if n not in skipped and f.text.strip()]
-    records = list(_records((n, f) for n, f in wanted if not f.is_plain_key))
+    records = list(records_of((n, item) for n, item in enumerate(fields) if n not in skipped))
     if len(records) > (limit := engine.settings.max_batch):
         raise too_large(f"A request may hold {limit} texts at most")
-    # A message's plain keys are one more record, with each key once: rows repeat them.
-    first_of: dict[tuple[Message | None, str], int] = {}
-    firsts = {
-        n: first_of.setdefault((f.place.message, f.text), n) for n, f in wanted if f.is_plain_key
-    }
-    keys: dict[Message | None, Record] = defaultdict(Record)
-    for (message, _), number in first_of.items():
-        keys[message].add(number, fields[number])
-    records = _most_needed_first([*records, *keys.values()], fields)
-    texts = ["".join(record.pieces) for record in records]
+    records = _most_needed_first(records, fields)
+    texts = [record.text for record in records]
     of_records = engine.analyze(texts, replace(policy, finds_copies=False), telemetry)
 
     analyses = [Analysis(item.text, [], [], []) for item in fields]
     for record, analysis in zip(records, of_records, strict=True):
         for name in ("spans", "found", "gaps", "readable"):
             for number, span in record.split(getattr(analysis, name)):
-                if name == "gaps" or fields[number].can_hold(span):
-                    getattr(analyses[number], name).append(policy.selection.as_asked(span))
-        for number in record.numbers:
+                getattr(analyses[number], name).append(policy.selection.as_asked(span))
+        for number, _ in record.fields:
             analyses[number].is_about_a_person = analysis.is_about_a_person
             analyses[number].sensitive = analysis.sensitive
-    return [analyses[firsts.get(number, number)] for number in range(len(fields))]
+    return analyses
 
 
-def _records(fields: Iterable[tuple[int, Field]]) -> Iterator[Record]:
+def records_of(fields: Iterable[tuple[int, Field]]) -> Iterator[Record]:
     for _, members in groupby(fields, lambda numbered: numbered[1].place.record or numbered[0]):
         record = Record()
         for number, item in members:
-            record.add(number, item)
-        yield record
+            if item.text.strip() or item.syntax:
+                record.add(number, item)
+        if any(item.text.strip() for _, item in record.fields):
+            yield record
 
 
 def _most_needed_first(records: list[Record], fields: Sequence[Field]) -> list[Record]:
@@ -93,7 +105,7 @@ def _most_needed_first(records: list[Record], fields: Sequence[Field]) -> list[R
     parts = parts_of([item.place for item in fields])
 
     def urgency(record: Record) -> tuple[int, int]:
-        number = record.numbers[-1]
+        number = record.fields[-1][0]
         if parts[number] == "request":
             return 0, record.length  # a question comes before the document that it is about
         return (1, number) if fields[number].place.role == "system" else (2, -number)

@@ -1,7 +1,6 @@
 """Put the values back, in one pass from left to right."""
 
 import html
-import json
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from urllib.parse import quote
 from analyzer_service.engine.profiles import ToolPolicy
 from analyzer_service.engine.registry import canonical
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import UNKNOWN_TOOL, Field, Place
+from analyzer_service.masking.bodies.fields import UNKNOWN_TOOL, Field, Place, escaped
 from analyzer_service.masking.grammar import LOOKS_BEHIND, Found, grammar
 from analyzer_service.masking.tokens import is_numbered, type_of
 from analyzer_service.masking.vault import Entry, Vault
@@ -106,9 +105,7 @@ def _escaped_like(token: str, value: str, place: Place) -> str:
     levels = len(token) - len(token.lstrip("\\")) if "\\u00" in token else 0
     # A value from a JSON file that was read as plain text has that file's escapes already.
     has_inner_escapes = place.escapes > 1 and bool(_VALID_IN_JSON.fullmatch(value))
-    for _ in range(max(levels, place.escapes - has_inner_escapes)):
-        value = json.dumps(value, ensure_ascii=False)[1:-1]
-    return value
+    return escaped(value, max(levels, place.escapes - has_inner_escapes))
 
 
 class Pieces:

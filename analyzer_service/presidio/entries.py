@@ -10,7 +10,6 @@ from analyzer_service.api.ad_hoc import RecognizerDefinition
 from analyzer_service.settings import Score
 from recognizers.base import Recognizer
 from recognizers.presidio import PresidioRecognizer
-from recognizers.rule import Rule
 from recognizers.rules import RULES
 from recognizers.user_regex import DEFAULT_FLAGS, BadRegexError
 
@@ -72,9 +71,8 @@ class Entry(BaseModel):
         if self.kind in RULES:
             rule = RULES[self.kind]()
             rule.name = self.name
-            if isinstance(rule, Rule):
-                rule.supported_entities = [self.supported_entity or rule.ENTITY]
-                rule.add_context(self.context_words)
+            rule.supported_entities[0] = self.supported_entity or rule.ENTITY
+            rule.add_context(self.context_words)
             return rule
         presidio_class = presidio_rule(self.kind)
         if presidio_class is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 import click
-import requests
+import httpx2
 
 from models.training.configuration import BUNDLED, Configuration
 from models.training.corpora import LANGUAGES, is_kept_back, read_corpora, read_raw_text
@@ -49,7 +49,7 @@ def measure(url: str, data: Path, held_out: list[str]) -> Figures:
     """A held-out corpus is sampled from both of its files, and any other from its dev file."""
     unseen = {c.name: c.examples for c in read_corpora(data, "train") if c.name in held_out}
     figures: Figures = {"held-out": {}, "dev": {}, "few-names": {}}
-    with requests.Session() as session:
+    with httpx2.Client() as session:
         for corpus in read_corpora(data, "dev"):
             examples = _sample(corpus.examples + unseen.get(corpus.name, []))
             table = figures["held-out" if corpus.name in unseen else "dev"]
@@ -92,7 +92,7 @@ def _table(by_server: Mapping[str, Mapping[str, Mapping[str, float]]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
-def _finder(session: requests.Session, url: str, language: str) -> Finder:
+def _finder(session: httpx2.Client, url: str, language: str) -> Finder:
     def find(text: str) -> list[Span]:
         body = {"text": text, "language": language}
         reply = session.post(f"{url}/analyze", json=body, timeout=120)

@@ -28,7 +28,7 @@ _SPELLINGS = (
 _DATE = rf"{START}(?<!\d[./-])(?i:{'|'.join(_SPELLINGS)}){END}(?![./-]\d)"
 _CONSTRUCTOR = r"(?:(?:new )?[\w.]{0,16}(?i:date|datetime)(?:\.of)?\()?"  # born=date(1948, 3, 9)
 _LINK = rf"{BESIDE}(?i:{any_of('on a date')} )?{_CONSTRUCTOR}"
-_THEN_A_LABEL = rf"(?: in [\w-]{{2,24}})? (?={any_of('after a birth date')})"
+_THEN_A_LABEL = r"(?: in [\w-]{2,24})? "
 _ANY_SPELLING = r"(?=.*\d\d)(?:[\d./ ,:+A-Z-]|(?<=[A-Z])[a-zä]{2,8}+){4,32}"
 _IN_A_SENTENCE = Kind.ANYBODYS_BIRTH_DATE
 
@@ -46,7 +46,7 @@ class BirthDate(Rule):
             _DATE,
             DATE,
             kind=_IN_A_SENTENCE,
-            topic=BIRTH,
+            topic="DATE_TIME/after birth",
             link=_THEN_A_LABEL,
             precedes=True,
         ),

@@ -7,7 +7,7 @@ from recognizers.boundaries import END, START
 from recognizers.labels import BIRTH, NOTHING
 from recognizers.rule import Form, Rule
 from recognizers.spans import Kind, Span
-from recognizers.text.clues import DIGITS, at_one_of
+from recognizers.text.clues import DIGITS
 from recognizers.vocabulary import any_of, words
 
 DATE = 0.95  # the floor for dates is 0.9
@@ -18,7 +18,7 @@ _DD, _MM = r"(?:3[01]|[12]\d|0[1-9])", r"(?:1[0-2]|0[1-9])"
 _YEAR = r"(?:1[89]|20)\d\d"
 MONTH_NAME = rf"(?i:{any_of('months')})(?![^\W\d_])"
 _NAME_ENDINGS = "|".join({*(month[-3:] for month in words("months")), "the"})  # "March the 3rd"
-_NAME_CLUE = at_one_of("JFMASONDjfmasondſ", rf"(?<![A-Za-z]){MONTH_NAME}")
+_NAME_CLUE = rf"[JFMASONDjfmasondſ](?<![A-Za-z].)(?<=(?={MONTH_NAME}).)"
 _NO_VERB = rf"(?!{any_of('months and verbs')}\b)"  # "these 2 may differ"
 _ORDINAL = r"(?i:st|nd|rd|th)"
 _TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?"

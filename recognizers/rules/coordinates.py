@@ -1,4 +1,4 @@
-"""A position that is exact enough to find a house: in decimal degrees, or in minutes and seconds."""
+"""A position that is exact enough to find a house, in decimal degrees or in minutes."""
 
 from recognizers.boundaries import NUMBER_END, NUMBER_START
 from recognizers.entity_types import LOCATION
@@ -14,11 +14,12 @@ _LATITUDE, _LONGITUDE = r"-?[1-8]\d\.\d{4,15}", r"-?(?:1[0-7]\d|\d\d?)\.\d{4,15}
 # Two numbers, and no part of a longer list. GeoJSON and WKT put the longitude first.
 _PAIR = (
     rf"(?<![\d.-])(?<!\d, )(?<!\d,)(?:{_LATITUDE}(?:{_SIDE})?(?:, ?|%2C|!4d| / ){_LONGITUDE}"
-    rf"|{_LONGITUDE}(?:, ?|(?<=\d) ){_LATITUDE}(?=\)|\s*\]|,\d+<))(?:{_SIDE})?(?!\d|, ?-?\d+\.\d{{4}})"
+    rf"|{_LONGITUDE}(?:, ?|(?<=\d) ){_LATITUDE}(?=\)|\s*\]|,\d+<))"
+    rf"(?:{_SIDE})?(?!\d|, ?-?\d+\.\d{{4}})"
 )
 _MINUTES = (
-    r"""(?:\b[NSEWO] ?)?\d{1,3} ?(?:°|º|deg) ?\d\d?(?:[.,]\d{2,6}['′’]?"""
-    r"""|['′’] ?\d\d?(?:[.,]\d{1,6})?(?:["″”]|'')?)(?: ?[NSEWO]\b(?! ?\d{1,3} ?°))?"""
+    r"""(?:\b(?<!["″”'])[NSEWO] ?)?\d{1,3} ?(?:°|º|deg) ?\d\d?(?:[.,]\d{2,6}['′’]?"""
+    r"""|['′’] ?\d\d?(?:[.,]\d{1,6})?(?:["″”]|'')?)(?:[NSEWO]\b| [NSEWO]\b(?! ?\d{1,3} ?°))?"""
 )
 _WITH_A_SIDE = rf"\b[NSEWO] ?{_DEGREES}|{_DEGREES}{_SIDE}"
 _NMEA = r"\d{4}\.\d{3,6},[NS],\d{5}\.\d{3,6},[EW]"

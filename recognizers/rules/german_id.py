@@ -38,7 +38,8 @@ def _forms(kind: GermanId) -> Iterator[Form]:
         return kind is not TAX_NUMBER or not TAX_ID.fills(value)  # people mix the two names up
 
     def is_first_valid(value: str) -> bool:
-        return next((other for other in GERMAN_IDS if other.fills(value)), None) is kind
+        earlier = GERMAN_IDS[: GERMAN_IDS.index(kind)]
+        return kind.is_valid(value) and not any(other.fills(value) for other in earlier)
 
     yield Form("valid", whole(kind.unlabelled), PROVEN, is_first_valid)
     yield ColumnForm("column", r".*\d.*", PROVEN, topic=kind.entity_type)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from recognizers import labels, lists
-from recognizers.base import Recognizer
 from recognizers.block import Block
 from recognizers.boundaries import BARRIER
 from recognizers.entity_types import LOCATION, NAME_TYPES, PERSON
 from recognizers.fields import Labelled, are_of_people, is_a_caption, is_a_value
 from recognizers.labels import LABELS
 from recognizers.lists import DICTIONARY, EVERYDAY_WORDS, NAMES, PRODUCTS
+from recognizers.rule import Rule
 from recognizers.spans import Kind, Reason, Span
 from recognizers.text.shapes import COMPANY, NO_STREET
 from recognizers.vocabulary import any_of
@@ -21,7 +21,7 @@ _MOST_WORDS, _LONGEST = 6, 120
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _PARTICLES = rf"(?:{any_of('particles', 'and')} ){{0,2}}"
 _SENTENCE = re.compile(rf"^\w+, (?:\w+ )?(?!{any_of('particles')}|geb)[a-zäöü]{{3}}.*[.?!]$")
-_TEMPLATE = re.compile(r"[{}$%>*]|<(?![A-Z]+(?:<|$))")
+_TEMPLATE = re.compile(r"[\[{}$%>*]|<(?![A-Z]+(?:<|$))")
 _CAPITALISED = r"[^\W\d_a-zäöü][^\W\d_]*+(?:['’-][^\W\d_]++)*\.?"
 _WRITTEN_NAME = re.compile(rf"{_PARTICLES}{_CAPITALISED}(?:,? {_PARTICLES}{_CAPITALISED}){{0,4}}")
 _TITLES = re.compile(rf"(?:{any_of('salutations')}(?:\. ?| ))*")
@@ -35,8 +35,9 @@ _SHAPES = {
 _OF_AN_ADDRESS = {PERSON, labels.STREET, labels.POSTCODE, labels.BIRTH}
 
 
-class Names(Recognizer):
+class Names(Rule):
     NAME = "NameColumnRecognizer"
+    ENTITY = PERSON
     COLUMN_SCORE = SCORE
     SAMPLES = (
         '{"last_name": "«Price»", "street": "«Lange Reihe»"}\nAnwesend: Fr. «Lang», Vertrieb',
@@ -44,10 +45,13 @@ class Names(Recognizer):
     )
 
     def __init__(self, supported_language: str = "en") -> None:
-        super().__init__(list(NAME_TYPES), self.NAME, supported_language)
+        super().__init__(supported_language)
+        self.supported_entities = list(NAME_TYPES)
 
     def find(self, block: Block) -> Iterator[Span]:
-        span = Span(PERSON, 0, 0, self, SCORE, _LABELLED, kind=Kind.PRIVATE_PERSON)
+        span = Span(
+            self.supported_entities[0], 0, 0, self, SCORE, _LABELLED, kind=Kind.PRIVATE_PERSON
+        )
         for field in block.fields_about(PERSON):
             places = [field[:2]] if field.masked_as == PERSON else _people(field, block)
             yield from (span.at(*place) for place in places)
@@ -68,7 +72,7 @@ def _value(field: Labelled, block: Block) -> str:
     value = block.source.text[field.start : field.end]
     value = block.text[field.start : field.end].partition(BARRIER)[0] if field.limit else value
     is_a_text = len(value) <= _LONGEST and is_a_value(value) and not field.is_code
-    is_caption = not re.search(r"\d", value) and is_a_caption(value, field)
+    is_caption = is_a_caption(value, field)
     return value if is_a_text and not is_caption else ""
 
 

@@ -24,9 +24,7 @@ class Nrp(Rule):
             USUAL,
         ),
         Form(
-            "German noun",
-            rf"{START}(?:{_NOUNS}(?:e?n|nen|e)?|(?:{_FEMALE})(?:nen)?){END}",
-            USUAL,
+            "German noun", rf"{START}(?:{_NOUNS}(?:e?n|nen|e)?|(?:{_FEMALE})(?:nen)?){END}", USUAL
         ),
     )
     SAMPLES = ("Sie ist «Türkin» und «evangelisch», he is a «Buddhist».", "polish the table")

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from recognizers.boundaries import BARRIER
 from recognizers.fields import Labelled
 from recognizers.labels import STATED
-from recognizers.lists import DICTIONARY
 from recognizers.rule import PROVEN, USUAL, Form, LabelledForm, Rule
 from recognizers.rules.secrets import SecretForm, is_a_placeholder, is_a_word, is_code
 from recognizers.text.shapes import is_identifier
@@ -63,10 +62,6 @@ def _is_mixed(value: str) -> bool:
     )
 
 
-def _is_no_sentence(value: str) -> bool:
-    return sum(word in DICTIONARY for word in value.split()) < 2
-
-
 class _NamedForm(SecretForm):
     def holds(self, field: Labelled) -> bool:
         return super().holds(field) and (bool(field.masked_as) or not field.meaning.is_vague)
@@ -93,7 +88,6 @@ class Password(Rule):
         _NamedForm("under a key", ".+", USUAL, topic=ENTITY),
         _HintedForm("under a vague key", ".+", USUAL, _is_mixed, topic=ENTITY),
         _in_a_sentence("quoted", _QUOTED, lambda value: not is_a_placeholder(value)),
-        _in_a_sentence("in groups", r"[a-z]{4}(?: [a-z]{4}){3}\b", _is_no_sentence, STATED),
         _in_a_sentence("after a label", _BARE, _is_no_word),
         LabelledForm("next to a label", _WITH_A_DIGIT, USUAL, _is_no_term, topic=ENTITY),
         LabelledForm(

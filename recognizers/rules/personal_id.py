@@ -19,7 +19,7 @@ _GROUP = r"[A-Za-z]{0,5}\d[A-Za-z\d]{0,19}+|[A-Z]{1,4}(?![a-z])"
 _NEXT_GROUP = (
     rf"(?:[./-]|//)(?:{_GROUP})| (?!(?:19|20)\d\d\b|\d\d?\.\d)(?:\d{{1,10}}+|[A-Z](?![\w']))"
 )
-_VALUE = rf"{START}(?P<value>(?:[A-Za-z]{{1,4}}[/-](?=\d)|)(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}){NUMBER_END}"
+_VALUE = rf"{START}(?:[A-Za-z]{{1,4}}[/-](?=\d))?(?:{_GROUP})(?:{_NEXT_GROUP}){{0,7}}{NUMBER_END}"
 _UNDER_A_KEY = r"(?=.*\d)[A-Za-z\d][\w./<-]{2,40}(?: [A-Z\d]{1,10}){0,6}|[A-Z]{6}"
 _FILE, _COURT_FILE = "PERSONAL_ID/file", rf"\d{{1,3}} [A-Z][A-Za-z]{{0,3}} \d{{1,5}}/\d\d{END}"
 _REFERENCE = r"(?=[\w./-]{0,12}\d\d\d)[A-Za-z\d](?:[\w/-]|\.(?=\d)){5,40}"

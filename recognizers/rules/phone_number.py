@@ -21,13 +21,11 @@ from recognizers.rule import (
     Form,
     LabelledForm,
     Rule,
-    WordForm,
     digits,
 )
-from recognizers.rules import number_words
 from recognizers.spans import Span
 from recognizers.text.clues import DIGITS
-from recognizers.vocabulary import any_of, words
+from recognizers.vocabulary import any_of
 
 _TRUNK_ZERO_REGIONS = ("DE", "AT", "CH", "GB", "FR")
 # Not inside a date, a time, a decimal number or a sum, and not before a unit.
@@ -53,18 +51,6 @@ _WRAPPED = (
     rf"(?!\d{{4,5}} [A-ZÄÖÜ]|\d\d?[.)] )\d{{2,10}}+{_MORE_GROUPS}{_END}"
 )
 _EXTENSION = rf"[-–]?(?!(?:19|20)\d\d)\d{{3,5}}{_END}(?![ /-]\d| {any_of('units')})|[-–]\d\d{_END}"
-_LOCAL = rf"[1-9]\d? ?\d\d ?\d\d{_END}(?![ /-]{{1,3}}\d)"
-
-_SPOKEN_DIGIT = rf"(?:{number_words.DIGIT})\b"
-_SPOKEN_GROUP = (
-    rf"(?:(?:{any_of('repeated')})[ -]?)?(?:{number_words.TWO_DIGITS}|{number_words.DIGIT})\b"
-)
-_PAUSE = r"(?:, | - |[ -])"
-_SPOKEN = rf"\b(?i:plus )?(?i:{_SPOKEN_GROUP})(?:{_PAUSE}{_SPOKEN_GROUP}){{5,15}}"
-_TWO_SPOKEN_DIGITS = rf"\b{_SPOKEN_DIGIT}{_PAUSE}{_SPOKEN_DIGIT}"
-_LONGEST_SPOKEN = 400
-_COUNTING = re.compile(any_of("counting"))
-_SPOKEN_PREFIX = re.compile(rf"(?i:plus|{any_of('repeated')}|{number_words.ZERO})\b")
 
 _DATE_OR_TIMES = re.compile(
     r"\d\d?([./-]) ?\d\d?\1 ?(?:\d\d|\d{4})(?!\d|\1\d)|\d{4}-\d\d-\d\d"  # a date
@@ -117,15 +103,6 @@ def _is_wrapped(value: str) -> bool:
     return count < 9 and _is_national(joined)
 
 
-def _is_dictated(value: str) -> bool:
-    return bool(re.search(_TWO_SPOKEN_DIGITS, value))
-
-
-def _is_dictated_in_full(value: str) -> bool:
-    is_whole = len(re.findall(r"\w+", value)) >= (8 if _SPOKEN_PREFIX.match(value) else 10)
-    return is_whole and not _COUNTING.search(" ".join(re.findall(r"\w+", value)))
-
-
 class PhoneNumber(Rule):
     NAME = "PhoneRecognizer"
     ENTITY = "PHONE_NUMBER"
@@ -169,18 +146,6 @@ class PhoneNumber(Rule):
         LabelledForm(
             "extension", _EXTENSION, USUAL, topic="PHONE_NUMBER/extension", only_in_prose=True
         ),
-        LabelledForm(
-            "without an area code", _LOCAL, USUAL, topic=ENTITY, link=r"\.?:? ", only_in_prose=True
-        ),
-        WordForm(
-            "dictated",
-            _SPOKEN,
-            PLAUSIBLE,
-            _is_dictated,
-            clue=_TWO_SPOKEN_DIGITS,
-            stems=tuple(words("zero", "digits")),
-            lead=_LONGEST_SPOKEN,
-        ),
     )
     SAMPLES = (
         "«+49 (0)30 2312-5481», «0171 / 392 00 47», «(212) 555-0147», DW «-4417»",
@@ -188,12 +153,9 @@ class PhoneNumber(Rule):
     )
 
     def _boosted(self, span: Span, block: Block, rules: ContextRules | None = None) -> Span:
-        """A whole number in words needs no label. In German, one may also follow the number."""
-        value = block.text[span.start : span.end]
-        if value[0].isalpha() and _is_dictated_in_full(value):
-            return span._replace(score=USUAL)
+        """In German, a label may also follow the number."""
         span = super()._boosted(span, block)
-        if span.score == PLAUSIBLE and value[0] == "0":
+        if span.score == PLAUSIBLE and block.text[span.start] == "0":
             rules = replace(block.context_rules, context_suffix_count=2)
             return super()._boosted(span, block, rules)
         return span

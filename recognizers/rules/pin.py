@@ -10,7 +10,7 @@ from recognizers.vocabulary import any_of
 
 _PIN = rf"{NUMBER_START}(?:\d{{4,8}}|\d{{3}}[ -]\d{{3}}|\d(?:[ -]\d){{3,5}}){NUMBER_END}"
 _CODE = rf"{_PIN}|{START}(?=[A-Z-]{{0,6}}\d)[A-Z\d]{{1,5}}-?[A-Z\d]{{3,6}}{END}(?![./-]\d)"
-_IS_YOUR = rf" (?i:{any_of('is your')}) (?:[\w-]{{1,24}} ){{0,2}}"
+_IS_YOUR = rf" (?i:{any_of('is your')}) (?:[\w-]{{1,24}} ){{0,2}}?"
 _RECOVERY_CODE = (
     rf"{NUMBER_START}(?:[A-Z\d]{{4}}(?: [A-Z\d]{{4}}){{3,15}}|\d{{4,5}} \d{{4,5}}"
     rf"|(?=[\w-]{{0,24}}\d|[A-Z]{{4}})(?:[A-Za-z\d]{{4,8}}(?:-[A-Za-z\d]{{4,8}}){{1,7}}|[A-Z\d]{{16,64}})"

@@ -5,9 +5,8 @@ A kubeconfig or a Kubernetes secret holds the armoured key in base64 once more.
 
 import base64
 import re
-from collections.abc import Iterator
 
-from recognizers.rule import PROVEN, Form, Rule
+from recognizers.rule import PROVEN, Form, Place, Rule
 from recognizers.text.clues import Index
 
 _KIND = r"(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?-----"
@@ -47,6 +46,9 @@ class PrivateKey(Rule):
         "pem.startswith('-----BEGIN PRIVATE KEY-----')",
     )
 
-    def _stretches(self, index: Index) -> Iterator[tuple[int, int]]:
-        if any(clue in index.text for clue in self.CLUE.split("|")):
-            yield 0, len(index.text)
+    def _stretches(self, index: Index) -> list[Place]:
+        return (
+            [(0, len(index.text))]
+            if any(clue in index.text for clue in self.CLUE.split("|"))
+            else []
+        )

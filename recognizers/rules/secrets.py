@@ -7,6 +7,7 @@ from recognizers import lists
 from recognizers.block import Block
 from recognizers.boundaries import BARRIER
 from recognizers.fields import Labelled, is_a_caption, is_a_value
+from recognizers.labels import LABELS
 from recognizers.rule import FieldForm, Place
 from recognizers.structure.values import Notation
 from recognizers.text.shapes import is_identifier, is_path
@@ -15,17 +16,23 @@ from recognizers.vocabulary import any_of, word_set
 
 # A random password can start like any of these. So each counts only if it is made of words.
 _TEMPLATE = re.compile(
-    r"[$%#@]?[{(<\[].*[})>\]]s?|\$[A-Za-z_]+(?:_\w+)?|\$\d|%\w|%\w+%|\$env:\w+"
+    r"[$%#@]?[{(<\[][^*^~;!#@&`]*[})>\]]s?|\$[A-Za-z_]+(?:_\w+)?|\$\d|%\w|%\w+%|\$env:\w+"
     rf"|(?i:{any_of('your')})[ _-]\D*"
 )
 _CODE = re.compile(
     r"(?s:(?:\$_|[a-z_]{2,}+)(?:\??\.[A-Za-z_]+(?:\d[A-Z][A-Za-z]+)?)+[),;!]*"
     r"|[A-Za-z_]{3,}[)\]},;:]+"  # an attribute, an argument
-    rf"|{any_of('keywords')} .*|{any_of('powershell verbs')}-[A-Z].*"
+    rf"|{any_of('keywords')} .*"
     r"|[!&*:][a-z_]{3,}(?: .*)?)"  # YAML's tags and anchors, and SQL's parameters
 )
+_COMMANDLET = re.compile(f"{any_of('powershell verbs')}-[A-Z][a-z]")
 _CALL = re.compile(r"(?P<name>[A-Za-z_][\w.]{2,}+)(?:\((?!\d)|\[)[^!#]*", re.DOTALL)
 _OPENS_AN_OBJECT = re.compile(r"""[\[{(](?:[\s"'{\[]|[a-z]+(?::|$)|$)|[|>]-?$""")
+_SYNTAX = re.compile(
+    r"(?=(?:[;&,\n]|[;,.]? +)(?P<key>[\w./-]{2,40})(?: [A-Z]\w{1,20}){0,2} ?(?:=|:\s|:$)"
+    r"| +(?:#|--|&&|[|·•]{1,2}|\.?/) ?(?P<word>\w+)|\n(?P<line>\w+)[ ,]"
+    r"| # | && | -[A-Za-z] |(?<=\w) \\$|\n\n|</[a-z]+>|<br ?/?>|<[a-z]+ [a-z]+=\")"
+)
 _PLAIN_WORD = re.compile(r"\(?(?:[^\W\d_][a-zäöüß]*(?:-[^\W\d_]+)*|\d{1,4})[.,!?:)]*")
 _SMALL_WORDS = word_set("small")
 _SHORTEST = 3
@@ -42,6 +49,8 @@ def is_a_placeholder(value: str) -> bool:
 
 
 def is_code(value: str) -> bool:
+    if _COMMANDLET.match(value):
+        return True
     if call := _CALL.fullmatch(value):
         names = re.findall("[A-Z]?[a-z]{3,}", call["name"])
         return any(name in lists.DICTIONARY for name in names) and 2 * len("".join(names)) > len(
@@ -71,17 +80,37 @@ class SecretForm(FieldForm):
             value = block.source.text[field.start : field.limit or field.end]
             if field.limit and BARRIER in block.text[: field.start].rpartition("\n")[2]:
                 value = block.text[field.start : field.limit].partition(BARRIER)[0]  # in a cell
-            value = _without_the_rest(value, field.notation) if field.limit else value
+            value = _without_prose(_without_syntax(value), field.notation) if field.limit else value
             if _is_a_secret(value, field) and (not self.check or self.check(value)):
                 yield (field.start, field.start + len(value)), ""
 
 
-def _without_the_rest(value: str, notation: Notation) -> str:
+def _without_syntax(value: str) -> str:
+    """Up to the next key, option, comment or tag. That has to hold a known word."""
+    for syntax in _SYNTAX.finditer(value, 1):
+        word = re.search("[A-Z]?[a-z]+|[A-Z]+", syntax[syntax.lastgroup or 0])
+        if not syntax.lastgroup or (word and _is_known(word[0], syntax[syntax.lastgroup])):
+            return value[: syntax.start()]
+    return value
+
+
+def _is_known(word: str, key: str) -> bool:
+    is_listed = word in lists.EVERYDAY_WORDS or (
+        len(word) > 3 and (word in lists.DICTIONARY or word in lists.PRODUCTS)
+    )
+    return is_identifier(key) and (
+        (len(word) > 2 and is_listed)
+        or bool(re.match("[A-Z]{2,}_[A-Z]{2}", key))
+        or (len(key) > 2 and bool(LABELS.named_by(key).types))
+    )
+
+
+def _without_prose(value: str, notation: Notation) -> str:
     first, *rest = value.split(" ")
     if not rest or is_a_placeholder(value) or is_code(value):
         return value
     words = [plain(word.strip("(.,!?:)")) for word in rest if _PLAIN_WORD.fullmatch(word)]
-    is_prose = 3 * len(words) >= 2 * len(rest) and any(len(word) > 1 for word in words)
+    is_prose = 3 * len(words) >= 2 * len(rest) and len("".join(words)) > 2
     has_grammar = any(len(word) > 1 and word in _SMALL_WORDS for word in (plain(first), *words))
     is_a_command = (
         notation is Notation.ASSIGNED
@@ -91,10 +120,15 @@ def _without_the_rest(value: str, notation: Notation) -> str:
     )
     is_a_remark = (
         has_grammar
-        or rest[0].startswith("(")
+        or (rest[0].startswith("(") and ")" in value)
         or (len(rest) == 1 and notation is Notation.STATED and is_a_word(first))
     )
-    if is_a_command or is_a_placeholder(first) or is_code(first) or (is_prose and is_a_remark):
+    if (
+        is_a_command
+        or not is_a_value(first)
+        or (_is_made_of_words(value) and (is_a_placeholder(first) or is_code(first)))
+        or (is_prose and is_a_remark)
+    ):
         is_a_word_too = notation is not Notation.ASSIGNED and _PLAIN_WORD.fullmatch(first)
         return "" if is_a_word_too else first.rstrip(",.")
     return value
@@ -103,12 +137,13 @@ def _without_the_rest(value: str, notation: Notation) -> str:
 def _is_a_secret(value: str, field: Labelled) -> bool:
     if len(value) < _SHORTEST or is_a_placeholder(value) or is_a_placeholder(value.rstrip(",;)")):
         return False
-    if not re.search(r"\d", value) and is_a_caption(value, field):
+    if is_a_caption(value, field):
         return False
     if field.notation is Notation.DELIMITED:
         return not (field.masked_as and value.isalpha() and value in lists.EVERYDAY_WORDS)
     if value in _SMALL_WORDS or (
-        field.notation is not Notation.ASSIGNED and _OPENS_AN_OBJECT.match(value)
+        _OPENS_AN_OBJECT.match(value)
+        and (field.notation is Notation.EXPRESSION or _is_made_of_words(value))
     ):
         return False
     is_a_variable = field.notation is Notation.EXPRESSION and re.fullmatch(

@@ -15,7 +15,6 @@ from recognizers.text.clues import DIGITS
 from recognizers.vocabulary import any_of, words
 
 ADDRESS = 0.95  # the floor for places can be 0.9
-PERHAPS_AN_ADDRESS = 0.56  # which a label raises above it
 
 _CAPITAL, _SMALL = "[A-ZÀ-ÖØ-ÞĆČŁŚŠŹŻŽ]", "[a-zß-öø-ÿąćčęłńřśšźżž]"
 _WORD = rf"{_CAPITAL}{_SMALL}{{1,24}}"
@@ -27,8 +26,8 @@ _NUMBER_AHEAD = r"[^0-9]{0,60}+[0-9]"  # rules out most words quickly
 
 # Streets in German and Dutch.
 _JOINED = rf"(?:(?:{_WORD}\.?|von|[A-Z]\.)-){{0,4}}"  # "Dr.-Carl-von-"
-_SURE_KINDS, _WAYS, _PATHS = any_of("streets"), any_of("ways"), any_of("paths")
-_OTHER_KINDS = any_of("ways", "paths", "other ways")
+_SURE_KINDS, _PATHS = any_of("streets"), any_of("paths")
+_OTHER_KINDS = any_of("paths", "ways")
 _ADJECTIVE = rf"(?:{any_of('adjectives of streets')}[rns]? )"
 _NO_ARTICLE = rf"(?!(?i:{any_of('no adjectives')}) )"
 _BY_PREPOSITION = (
@@ -66,7 +65,6 @@ _ANY_CASE_PLACE = rf"(?:{_PLACE}|(?:{_NEXT_PART}| in )\d{{5}} (?:bad )?{_ANY_CAS
 # Streets whose kind comes first: French, Italian, Spanish and Polish.
 _FRENCH_KINDS = any_of("streets after the number")
 _LEADING_KINDS = any_of("streets before the name")
-_DOUBTFUL_KINDS = any_of("doubtful streets before the name")
 _PARTICLE = rf"(?:{any_of('particles of streets')} |[dl]['’]){{0,2}}"
 _NAME = rf"(?:{_PARTICLE}{_WORD}(?:-{_WORD}){{0,2}})(?: {_PARTICLE}(?:{_WORD}|[IVX]{{1,4}})){{0,3}}"
 _NAME_AND_HOUSE = rf" ?{_NAME},?(?: n[.º°]{{1,2}})?{_HOUSE}"
@@ -78,9 +76,6 @@ _ENGLISH_KINDS = rf"(?:{any_of('roads', 'other roads')}|{_MAIN_ENGLISH_KINDS.upp
 _ENGLISH_WORD = r"(?:[A-Z][A-Za-z'’]{1,24}|\d{1,3}(?:st|nd|rd|th|ST|ND|RD|TH)|[NSEW]\.?|St\.)"
 _ENGLISH_NUMBER = r"(?<!\d[.,:/-])(?:[1-9]\d?/)?[1-9]\d{0,4}"
 _ENGLISH_STREET = rf"[A-Za-z]?,? (?:{_ENGLISH_WORD} ){{1,3}}{_ENGLISH_KINDS}"  # after the number
-_LOWER_CASE_STREET = (
-    rf"[a-z]? (?!lane )(?:[a-z]{{3,16}}+ ){{1,2}}(?:{_MAIN_ENGLISH_KINDS.lower()}|st|rd|ave)\b"
-)
 _UK_POSTCODE = r"[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}"
 _NO_SIZE_OR_RANK = r"(?<![GTP]B|HP|HZ)(?<!1ST|2ND|3RD|\dTH)"  # "M1 8GB", "Q3 2ND"
 _UNIT = (
@@ -98,10 +93,7 @@ _ENGLISH_PLACE = (
     rf"\.?{_NEXT_PART}(?:{_CITY},? (?:{_ZIP}|{_AUSTRALIAN}|{_CANADIAN}){END}|{_UK_PLACE})"
 )
 _ENGLISH_START = rf"{START}{_UNIT_BEFORE}{_ENGLISH_NUMBER}"
-_POSTCODE_IN_ENGLISH = (
-    r"\d(?<= .)(?:(?ui:[a-z]{2}\b(?<=\d ...)|(?<=\d[a-z] .)[a-z]{2}\b)"  # "9 5QT", "1A 1AA"
-    r"|(?<=[A-Z]{2} .)\d{4})"  # "OH 45410"
-)
+_IN_A_POSTCODE = r"\d(?<=[A-Z\d] .)[A-Z]{2}\b"  # "9 5QT"
 
 _YEAR_AND_TITLE = re.compile(
     rf"(?:19|20)\d\d,? .*{any_of('roads and other things')}$|\d+, .*(?:Dr|St)$"
@@ -148,12 +140,12 @@ def _ends_in_a_postcode_and_town(value: str) -> bool:
     return place["town"] in TOWNS or re.split(r"[ /-]", place["town"])[0] in TOWNS
 
 
-_SURE_CLUE, _WAY_CLUE, _PATH_CLUE = map(_ending_in, ("streets", "ways", "paths"))
+_SURE_CLUE, _PATH_CLUE = _ending_in("streets"), _ending_in("paths")
 _CLUES = (
-    _ending_in("streets", "ways", "paths", "post boxes"),
+    _ending_in("streets", "paths", "post boxes"),
     _BEFORE_A_TOWN,
-    _POSTCODE_IN_ENGLISH,
-    rf"\d(?!\d)(?:{_ENGLISH_STREET}|{_LOWER_CASE_STREET}|{_FRENCH_STREET})",
+    _IN_A_POSTCODE,
+    rf"\d(?!\d)(?:{_ENGLISH_STREET}|{_FRENCH_STREET})",
 )
 
 
@@ -173,13 +165,6 @@ class StreetAddress(Rule):
             clue=_SURE_CLUE,
         ),
         Form(
-            "street and postcode",
-            rf"(?:{_street(_OTHER_KINDS)}|{START}{_BY_PREPOSITION}){_HOUSE}{_PLACE}",
-            ADDRESS,
-            re.compile(r"\D\d{5} |(?:A|AT|CH)-\d|, \d{4} ").search,
-            clue=_BEFORE_A_TOWN,
-        ),
-        Form(
             "any name and postcode",
             rf"(?={_CAPITAL}{_NUMBER_AHEAD}){START}{_NO_REFERENCE}(?:{_BY_PREPOSITION}|{_street(_OTHER_KINDS)}"
             rf"|(?:{_ADJECTIVE}|{_NO_ARTICLE}{_WORD}er (?={any_of('features')}))?{_JOINED}{_WORD})"
@@ -187,27 +172,6 @@ class StreetAddress(Rule):
             ADDRESS,
             _ends_in_a_postcode_and_town,
             clue=_BEFORE_A_TOWN,
-        ),
-        Form(
-            "line above a postcode",
-            rf"(?<![^\n]){_NO_REFERENCE}{_CAPITAL}[^\d\n,:;]{{2,40}} {_HOUSE}"
-            rf" ?\n{_POSTCODE} {_TOWN}",
-            ADDRESS,
-            _ends_in_a_postcode_and_town,
-            clue=_BEFORE_A_TOWN,
-        ),
-        Form(
-            "way in one case",
-            rf"{_street_in_one_case(_WAYS)}{_HOUSE}{_ANY_CASE_PLACE}",
-            ADDRESS,
-            _ends_in_a_postcode_and_town,
-            clue=_WAY_CLUE,
-        ),
-        Form(
-            "way or square",
-            rf"(?:{_street(_WAYS)}|{_street_in_one_case(any_of('ways in one case'))}){_HOUSE}",
-            PERHAPS_AN_ADDRESS,
-            clue=_WAY_CLUE,
         ),
         Form(
             "a way with a name",  # not "Radweg 3"
@@ -224,17 +188,7 @@ class StreetAddress(Rule):
             _ends_in_a_large_town,
             clue=_BEFORE_A_TOWN,
         ),
-        Form(
-            "post office box",
-            rf"\b{any_of('post boxes')} \d{{1,8}}(?: \d\d){{0,3}}\b",
-            ADDRESS,
-        ),
-        Form(
-            "doubtful kind first",
-            rf"\b(?:{_DOUBTFUL_KINDS}){_NAME_AND_HOUSE}{_PLACE}",
-            ADDRESS,
-            clue=_BEFORE_A_TOWN,
-        ),
+        Form("post office box", rf"\b{any_of('post boxes')} \d{{1,8}}(?: \d\d){{0,3}}\b", ADDRESS),
         Form(
             "French",
             rf"{START}{_ENGLISH_NUMBER}{_FRENCH_STREET}{_NAME}(?:{_PLACE})?",
@@ -249,30 +203,10 @@ class StreetAddress(Rule):
             clue=rf"\d{_ENGLISH_STREET}",
         ),
         Form(
-            "English, any name and postcode",
-            rf"{_ENGLISH_START}[A-Za-z]? {_CITY}{_UNIT_AFTER}"
-            rf"{_NEXT_PART}(?:{_CITY}, [A-Z]{{2}} \d{{5}}{END}|{_UK_PLACE}{_NO_SIZE_OR_RANK})",
-            ADDRESS,
-            clue=_POSTCODE_IN_ENGLISH,
-        ),
-        Form(
-            "English in lower case",
-            rf"{_ENGLISH_START}{_LOWER_CASE_STREET}{_UNIT_AFTER}"
-            rf"(?:,? (?:[a-z]{{3,16}},? )?(?i:{_UK_POSTCODE}){END})?",
-            PERHAPS_AN_ADDRESS,
-            clue=rf"\d{_LOWER_CASE_STREET}",
-        ),
-        Form(
             "British postcode",
             rf"(?=[A-Z]){START}{_UK_POSTCODE}{END}{_NO_SIZE_OR_RANK}",
             ADDRESS,
-            clue=_POSTCODE_IN_ENGLISH,
-        ),
-        Form(
-            "British postcode in any case",
-            rf"{START}(?i:{_UK_POSTCODE}){END}",
-            PERHAPS_AN_ADDRESS,
-            clue=_POSTCODE_IN_ENGLISH,
+            clue=_IN_A_POSTCODE,
         ),
         WordForm(
             "named for something",

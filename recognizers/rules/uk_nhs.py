@@ -1,4 +1,4 @@
-"""NHS numbers: ten digits, the last a modulus 11 check that one number in eleven meets by chance."""
+"""NHS numbers: ten digits, the last a modulus 11 check that one number in eleven meets."""
 
 from stdnum.gb import nhs
 

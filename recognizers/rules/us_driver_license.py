@@ -18,11 +18,6 @@ class UsDriverLicense(Rule):
     CLUE = r"\d(?:[A-Za-z-]{0,3}\d){4}"  # five digits
     STEMS = DIGITS
     FORMS = (
-        Form(
-            "bare",
-            rf"{NUMBER_START}{_NO_DATE}(?:{_CODE}){NUMBER_END}",
-            BARE,
-            _is_mostly_digits,
-        ),
+        Form("bare", rf"{NUMBER_START}{_NO_DATE}(?:{_CODE}){NUMBER_END}", BARE, _is_mostly_digits),
     )
     SAMPLES = ("driver's license «D1234567»", "the public S3 bucket, license v2")

@@ -22,7 +22,7 @@ _OPTION = rf"(?:=|{NEXT_ARGUMENT})"
 _LOGIN = rf"""{_OPTION}?["']?[^\s:"']{{1,64}}:"""
 # Programs, and the option after which each takes a password.
 _COMMANDS = {
-    r"mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump|-admin)?": r"-p(?!\s|\d+:\d|rint|erm|ath)",
+    r"(?:mysql|mariadb)-?(?:dump|admin|import|check|sh)?": r"-p(?!\s|\d+:\d|rint|erm|ath)",
     r"7za?|unrar|rar": r"-p(?!\s)",
     r"sshpass|(?:docker|podman|helm registry|oc|az|cf)\W{1,4}login": f"-p{_OPTION}?",
     r"mongo(?:sh|dump|restore|export|import)?(?=\W{1,4}-| mongodb)": rf"-p{_OPTION}(?!\d+:\d)",
@@ -40,7 +40,7 @@ _COMMANDS = {
 }
 _ARGUMENTS = r"""(?:[^\n|;]|(?<=[\\,])\n|\n(?= *- )){0,200}?[\s"']"""
 _COMMAND = "|".join(rf"(?:{name})\b{_ARGUMENTS}{option}" for name, option in _COMMANDS.items())
-_IN_A_URL = r"""(?P<password>(?:(?!["'][,:}\]]["'\s]|,\w+://)[^ \t\n]){1,200})@(?=[\w\[/$])"""
+_IN_A_URL = r"""(?P<password>(?:(?!["'][,:}\]]["'\s]|,\w+://)[^ \n]){1,200})@(?=[\w\[/$])"""
 _NETRC_WORD = r'"[^"\n]*"|\S+'
 
 # The machine-readable zone of a passport or an identity card (ICAO 9303).
@@ -56,7 +56,7 @@ _ACCOUNT = (
 _HOLDER = r"(?P<account_holder_surname>[^/?\n]{2,70})"
 
 FORMATS = (
-    Format(("-", "/u"), rf"\b(?=[7a-zC])(?:{_COMMAND})(?!-){_PASSWORD}"),
+    Format(("-", "/u"), rf"\b(?=[7a-zC])(?:{_COMMAND})(?!(?<= )-){_PASSWORD}"),
     Format(("://",), rf"://[^\s:/@]{{0,64}}(?:@[\w.-]{{1,64}})?:(?!\d{{2,5}}[/?#\"']){_IN_A_URL}"),
     Format(("@tcp(",), r"\b\w{1,64}:(?P<password>\S{1,200})@tcp\("),
     Format(("sqlplus", ":thin:"), rf"(?:sqlplus |:thin:)\w{{1,64}}/{_IN_A_URL}"),
@@ -70,8 +70,8 @@ FORMATS = (
     Format(("wifi:",), r"WIFI:(?:[A-Z]:[^;\n]*;){0,4}?P:(?P<password>.{1,99}?);(?=;|[A-Z]:|\s|$)"),
     Format(  # .pgpass
         (":",),
-        r"(?m)^ *+(?![\da-f:]+\b(?!\S))[\w.*/-]++:(?:\d{4,5}|\*):(?!\d)[\w*.-]+:"
-        r"(?P<login>(?!\d)[\w*.@-]+):(?P<password>.+)",
+        r"(?<![\w.*/:-])(?![\da-f:]+\b(?!\S))[\w.*/-]++:(?:\d{4,5}|\*):(?!\d)[\w*.-]+:"
+        r"(?P<login>(?!\d)[\w*.@-]+):(?P<password>)",
     ),
     Format(  # .netrc
         ("password",),
@@ -129,6 +129,10 @@ _SEGMENT = re.compile(
     rf"(?<![\w|^])({'|'.join(_HL7)})\|.*?(?= [A-Z]{{2}}[A-Z\d]\||$)", re.MULTILINE
 )
 _IN_A_STRING = re.compile(r"""[\s\[,=]["'][^\s"']*\Z""")
+_ENUM = re.compile(
+    r"\benum [\w :]{1,80}\s*(\{[^{};]*)|Enum\):((?:\n+[ \t]+[^\s(]+(?: ?=.*)?$)+)", re.M
+)
+_MEMBER = re.compile(r"[{,\n]\s*(?:case )?(\w+)")
 _COMPILED = [(one.stems, re.compile(one.regex)) for one in FORMATS]
 
 
@@ -137,6 +141,9 @@ def read_formats(source: Source) -> Iterator[Field]:
     for stems, pattern in _COMPILED:
         for match in pattern.finditer(source.lines) if index.has_any(stems) else ():
             yield from _groups(source, match)
+    for enum in _ENUM.finditer(source.lines) if index.has_any(("enum",)) else ():
+        members = _MEMBER.finditer(source.lines, *enum.span(enum.lastindex or 0))
+        yield from (Field(*member.span(1), "enum member") for member in members)
     for line in _PROPERTY.finditer(source.lines):
         yield from _components(source.lines, *line.span(2), ";", _VCARD[line[1]])
     for segment in _SEGMENT.finditer(source.lines) if "|" in source.lines else ():
@@ -149,13 +156,12 @@ def read_formats(source: Source) -> Iterator[Field]:
 
 def _groups(source: Source, match: re.Match[str]) -> Iterator[Field]:
     groups = match.groupdict()
+    after = "\n" if _IN_A_STRING.search(match[0]) or "login" in groups else " "
     for name in (name for name, value in groups.items() if value is not None and name != "key"):
         key, (start, end) = groups.get("key") or name, match.span(name)
         if start < end and not (match[name][0] == match[name][-1] == '"'):
             yield Field(start, end, key)
-        elif field := value_at(
-            source, start, key, Notation.ASSIGNED, bool(_IN_A_STRING.search(match[0]))
-        ):
+        elif field := value_at(source, start, key, Notation.ASSIGNED, after):
             yield field
 
 

@@ -11,15 +11,15 @@ from recognizers.vocabulary import any_of, words
 
 NEXT_ARGUMENT = r"""(?:["']?,\s*+|["']?\n *- | (?:\\\n *)?)"""  # in a list, or in a shell
 _SIGN = re.compile(
-    r"[:=\n-](?:(?<=[:=])(?:=(?= )|>(?=[ \"'])|(?<!::)(?!:\w|//|(?<=:)[?-]\S))"
+    r"[:=\n-](?:(?<=[:=])(?:=(?= )|(?<=[ \"']=)>|(?<==)|(?<!::)(?!:\w|//|[?-]\S))"
     rf"""|(?<=[\s"']-)(?P<option>-[a-z][\w.-]{{1,40}}|[A-Z][a-z]\w{{1,40}}){NEXT_ARGUMENT}"""
-    r"""(?=[^\s-])(?!["']-)"""
+    r"""(?=\S)(?!["']?--?[a-z][a-z-]*(?:[\s=]|["']?(?:[\s,\]]|\Z)))"""
     r"|(?<=[a-z.]\n)(?=[A-Z]{0,3}-?\d[\d./-]{3}))"  # a column that was copied from a PDF
 )
 # The key before a sign. It is matched on the reversed text, so that a regex can start at the sign.
 _WORD = r"\.?[\w#][\w./'-]*(?<!')"
 _KEY = re.compile(
-    r"""[ \t]{0,24}(?:\]?[\w\[\]|]{3,20} :(?=\w))?[\]*]{0,2}"""  # a type hint, or Markdown
+    r"""(?: [\w\[\]|]{3,20} :(?=\w))?[ \t]{0,24}[\]*]{0,2}"""  # a type hint, or Markdown
     r"""(?:["'`](?P<quoted>[\w .$/:#()-]{1,60})["'`]"""
     r"|(?:[^\s:;]{1,40}=[A-Za-z]{2,12};)*"  # a vCard's parameters
     rf"(?P<words>(?:\)[^()\n]{{1,24}}\( ?)?(?P<word>{_WORD})(?: {_WORD}){{0,3}}))"
@@ -100,7 +100,7 @@ def _values(
     text, position = source.lines, sign.end() - (sign[0] == "\n")
     if sign[0] in ":\n" and _BELOW.match(text, position):
         while (line := _BELOW.match(text, position)) and (
-            field := value_at(source, line.end(), key, Notation.STATED, has_spaces=True)
+            field := value_at(source, line.end(), key, Notation.STATED, "\n")
         ):
             yield field
             position = text.find("\n", field.end) % (len(text) + 1)
@@ -116,8 +116,9 @@ def _values(
     if written["quoted"] and (number := _NUMBER.match(text, position)):
         yield Field(*number.span(1), key)
     elif sign[0] != "\n":
-        has_spaces = sign[0] == ":" or written["opening"] is not None
-        if field := value_at(source, position, key, notation, has_spaces):
+        opening = " " if written["opening"] is None and sign[0] != ":" else "\n"
+        after = {";": ";", "&": "&", "?": "&"}.get(written["opening"], opening)
+        if field := value_at(source, position, key, notation, after):
             yield field
 
 

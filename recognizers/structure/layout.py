@@ -10,7 +10,7 @@ from itertools import dropwhile, islice, pairwise
 from recognizers.structure.cells import could_be_an_id, is_data
 from recognizers.structure.rows import Row, has_content, line, runs_of_rows, values, width
 
-# How surely a cell is a header: 0 without a label, 1 with one, 2 if it is only that, 3 if never data.
+# How surely a cell is a header: 1 if it holds a label, 2 if it is only that, 3 if it is never data.
 Weigh = Callable[[str], int]
 
 _YEAR = re.compile(r"\D*(?:19|20)\d\d(?:[/-]\d\d)?\D*")
@@ -79,7 +79,9 @@ class Layout:
             return False
         if most(map(_SEGMENT.match, self._sample)):
             return False
-        if most(f":{self.delimiter}" in text for text in self._sample):  # a form, label by label
+        if most(
+            text.partition(self.delimiter)[0].endswith(":") for text in self._sample
+        ):  # a form, label by label
             return False
         filled = (sum(map(has_content, values(self.text, row))) for row in self.rows[:_SAMPLE])
         return any(count > 1 for count in filled) or self._sample[0].lstrip().startswith("|")

@@ -19,7 +19,8 @@ _FIRST_ROW = re.compile(
     rf"\[(?=\s*+[{QUOTES}{{])|\((?:(?<=[\[(]\()|(?=[^()]{{1,4000}}\)\s*(?i:VALUES)))"
 )
 _ITEM = re.compile(
-    rf"\s*+(?:(?P<object>\{{\s*[{QUOTES}](?i:name).: ?)?[NEu]?{QUOTED}(?(object)[^{{}}]{{0,400}}\}})"
+    rf"\s*+(?:(?P<object>\{{\s*[{QUOTES}](?i:name).: ?)?[NEu]?{QUOTED}"
+    rf"(?(object)[^{{}}]{{0,400}}\}})"
     rf"|(?P<bare>(?:[^,()\[\]{{}}{QUOTES}]|\([^()]{{0,400}}\)){{1,400}}))\s*(?P<end>[,)\]])"
 )
 _NAME = rf"[{QUOTES}]\w+[{QUOTES}]:\s*"

@@ -18,7 +18,7 @@ class Piece(NamedTuple):
 
 _TAG = rf"</?{any_of('inline tags')}(?: [^<>]{{0,300}})?/?>|<!-- ?-->|<[\d:.]{{9,12}}>"
 _RUN_FORMAT = r"<\w:rPr\b(?:[^<>]{0,300}/>|(?s:.{0,600}?)</\w:rPr>)|<w:(?:proofErr|bookmark)[^<>]*>"
-_MARKUP = re.compile(rf"(?>(?:(?:{_RUN_FORMAT}|{_TAG})(?:\n *(?=<))?|\*\*|~~|`|(?<=\w)\*(?=\w))+)")
+_MARKUP = re.compile(rf"(?>(?:(?:{_RUN_FORMAT}|{_TAG})(?:\n *(?=<))?|\*\*|~~|`)+)")
 _CUT_WORD = re.compile(r"[^\W_]\0[.@+/#$%!-]?[^\W_]|[^\W_][.@+/-]\0[^\W_]|\d ?\0 ?\d")
 _BREAK = re.compile(r"\n|<[^<>]*>")
 

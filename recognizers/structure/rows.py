@@ -10,7 +10,7 @@ DELIMITERS = "\t;|,"  # ties go in this order
 # The position before each cell, and the end of the last. Compact, since there may be millions.
 Row: TypeAlias = "array[int]"
 
-_MARKUP = " \t\n*`"
+_EMPHASIS = re.compile(r"(\*{1,3}|`)(.*?)\1")
 _REST_OF_JSON = re.compile(r"""[\]}]*, ?\{?["']\w+["']:""")  # after a string that held a table
 _HAS_CONTENT = re.compile(r"[^\W_]")
 
@@ -73,9 +73,11 @@ def cell(text: str, row: Row, column: int) -> tuple[int, str]:
     """Where the cell's value starts, and the value: without padding, quotes or Markdown markup."""
     start = row[column] + 1
     raw = text[start : row[column + 1]]
-    value = raw.strip(_MARKUP)
+    value = raw.strip()
     if len(value) > 1 and value[0] == value[-1] == '"':
-        value = value[1:-1].strip(_MARKUP)
+        value = value[1:-1].strip()
+    if emphasis := _EMPHASIS.fullmatch(value) if value[:1] in "*`" else None:
+        value = emphasis[2].strip()
     return start + raw.find(value), value
 
 

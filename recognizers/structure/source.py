@@ -9,18 +9,27 @@ from recognizers.text.cleaning import CleanText
 Edit = tuple[int, str]  # a position, and what is written over the text from there on
 Checkpoint = Callable[[], object]
 
-# An escaped sign closes nothing, so it gets a stand-in. A quote has one for each depth of escaping.
-QUOTES, ESCAPED_BREAK, ESCAPED_OPENING = "\"'`\ue001\ue002", "\r", "\ue003"
-_STAND_INS = {'"': "\ue001", "\n": ESCAPED_BREAK, "\t": "\v", "<": ESCAPED_OPENING, "\\": "\ue004"}
+# An escaped sign closes nothing, so it gets a stand-in: one for each depth of strings in strings.
+DOUBLE_QUOTES, BREAKS, ESCAPED_OPENING = '"\ue001\ue002', "\n\r\f", "\ue003"
+QUOTES = f"{DOUBLE_QUOTES}'`"
+_STAND_INS = {
+    '"': DOUBLE_QUOTES[1:],
+    "\n": BREAKS[1:],
+    "\t": "\v",
+    "<": ESCAPED_OPENING,
+    "\\": "\ue004",
+}
 _AS_MEANT = str.maketrans(
-    {stand_in: sign for sign, stand_in in _STAND_INS.items()}
-    | {"\ue002": '"'}
+    {stand_in: sign for sign, stand_ins in _STAND_INS.items() for stand_in in stand_ins}
     | dict.fromkeys("│┃║┆", "|")  # box drawing
 )
 _DIFFERS = re.compile(f"[{''.join(map(chr, _AS_MEANT))}]")
-_STRING_OF_LINES = re.compile(
-    r"""(["'\ue001])(?:(?<![^:=(\[\s].)|(?<=\r.))(?:(?!\1)[^\r\n])*+\r(?:(?!\1).)*+\1"""
-)
+_STRINGS_OF_LINES = [
+    re.compile(
+        rf"{quote}(?:(?<![^:=(\[\s].)(?<![\w-] .))[^{quote}\n{line}]*+{line}[^{quote}\n]*+{quote}"
+    )
+    for quote, line in ('"\r', "'\r", "\ue001\f")
+]
 
 # What a tool or a mail program puts before each line.
 _PREFIX = re.compile(
@@ -47,8 +56,8 @@ class Source(NamedTuple):
     def of(cls, clean: CleanText, checkpoint: Checkpoint) -> "Source":
         exact = lines = overwritten(clean.text, _stand_ins(clean), checkpoint)
         if _DIFFERS.search(exact):
-            for _ in range(2 * (ESCAPED_BREAK in exact)):
-                lines = _STRING_OF_LINES.sub(lambda string: f"\n{string[0][1:-1]}\n", lines)
+            for strings in _STRINGS_OF_LINES:
+                lines = strings.sub(lambda string: f"\n{string[0][1:-1]}\n", lines)
             lines = lines.translate(_AS_MEANT)
         prefixes = list(_stepwise(_prefixes(lines), checkpoint))
         return cls(
@@ -79,7 +88,7 @@ def _stepwise(edits: Iterable[Edit], checkpoint: Checkpoint) -> Iterator[Edit]:
 def _stand_ins(clean: CleanText) -> Iterator[Edit]:
     for position, written in clean.escapes():
         if (sign := clean.text[position]) in _STAND_INS and written[0] in "\\&%":
-            yield position, "\ue002" if written.endswith('\\\\"') else _STAND_INS[sign]
+            yield position, _STAND_INS[sign][-written.startswith("\\\\")]
 
 
 def _prefixes(lines: str) -> Iterator[Edit]:

@@ -77,14 +77,6 @@ def _matches_at(
     return filter(None, map(pattern.match, repeat(text), places))
 
 
-def at_one_of(characters: str, regex: str) -> str:
-    """A clue for `regex`, which starts with one of the characters.
-
-    `re` skips quickly to the next character of a class, but tries other patterns everywhere.
-    """
-    return f"[{characters}](?<=(?=(?u:{regex})).)"
-
-
 def _around(
     clue: re.Pattern[str], index: Index, reach: int, stems: Stems
 ) -> Iterator[tuple[int, int]]:

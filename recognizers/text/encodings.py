@@ -80,10 +80,12 @@ def _query_values(text: str) -> _Stretches:
 # Quoted-printable (RFC 2045) in a mail's part, or in a paragraph that plainly has it.
 _LETTER = r"=C[2-5]=[89AB][0-9A-F]"
 _SOFT_BREAK = r"=(?:\r?\n|(?:\\r)?\\n)"
-_SIGN_OF_QUOTING = rf"{_LETTER}|=(?<=[a-z]=)(?:[EF][4C6]|DF)[a-z]|=(?<=[^\n]{{70}}[^=\n]=)\r?\n"
+_FULL_LINE = r"=(?<=[^\n]{70}[a-zA-Z\d@. ]=)(?<![^\n]{77})\r?\n"
+_SIGN_OF_QUOTING = rf"{_LETTER}|=(?<=[a-z]=)(?:[EF][4C6]|DF)[a-z]|{_FULL_LINE}"
 _QUOTED_PRINTABLE = (
     r"(?s)(?i:quoted-printable)(?=\r?\n|\\[rn]|[:;]).*?(?=\n--\S{8}|\Z)"
-    rf"|(?<![^\n])(?=[^\n]* )(?=[^\n]*?(?:{_SIGN_OF_QUOTING})).*?(?=\n\r?\n|\Z)"
+    rf"|(?<![^\n])(?=(?:[^\n ]*+ ){{2}}[^\W\d])(?![^\n]* [=:] )"  # a line of prose
+    rf"(?=[^\n]*?(?:{_SIGN_OF_QUOTING})).*?(?=\n\r?\n|\Z)"
 )
 _NEXT_BYTE = rf"(?:{_SOFT_BREAK})?=[89AB][0-9A-F]"
 _QUOTED_CHARACTER = rf"=[CD][0-9A-F]{_NEXT_BYTE}|=E[0-9A-F](?:{_NEXT_BYTE}){{2}}|=[0-9A-F]{{2}}"
@@ -143,7 +145,7 @@ _HYPHENATION = (
 
 PERCENT_ENCODING = Encoding("%", _ALL, "%[2-7][0-9A-F]", unquote)
 ENCODINGS = (
-    Encoding(r"\\[nrt]", _ESCAPED, r"\\{1,8}[nrt]", unescape_json),
+    Encoding(r"\\[nrt]", _ESCAPED, r"(?<!\\)(?:\\\\){1,4}[nrt]|\\[nrt]", unescape_json),
     Encoding(  # a query's spaces and punctuation, but for the & that would end the value
         r"[%+](?<!\s\+)[\w%]",
         _query_values,

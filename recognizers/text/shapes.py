@@ -24,7 +24,7 @@ _WORD = re.compile(
     rf"|[a-z]{{0,18}}(?:{_HUMP})+\d{{0,4}}"  # camelCase
 )
 _JOINT = re.compile(r"[_./~:-]")
-_ROOT = re.compile(f"~/|/{any_of('system folders')}/")
+_ROOT = re.compile(rf"(?:~|/{any_of('system folders')})(?:/[\w./-]*)?")
 
 
 def is_card_number(digits: str) -> bool:
@@ -38,4 +38,4 @@ def is_identifier(value: str) -> bool:
 
 def is_path(value: str) -> bool:
     """A secret may start with a slash too, as one in 64 in base64 does."""
-    return bool(_ROOT.match(value)) or (value.startswith("/") and is_identifier(value))
+    return bool(_ROOT.fullmatch(value)) or (bool(re.match("/.+/", value)) and is_identifier(value))

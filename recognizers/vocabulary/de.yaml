@@ -17,6 +17,7 @@ labels:
   LOCATION/coordinate: [Breitengrad, Längengrad, Koordinate]
   DATE_TIME/birth: [Geburtsdatum, Geburtstag, Geburtsjahr, Geb Datum, Geb Dat, geb, geboren,
     Jahrgang, Jg, Jhg, verst, verstorben, gestorben, Sterbedatum, Todestag, Todesdatum]
+  DATE_TIME/after birth: [geboren, Geburtstag]  # these may also follow the date
   USERNAME: [Benutzername, Nutzername, Anmeldename, Benutzer, Nutzer, ~Kürzel]
   PERSONAL_ID: [Buchungscode, Buchungsreferenz, Debitor, =AOK, =TK, =DAK, Barmer, =IKK, =KVNR,
     =LANR, Zähler, Reservierung, Mandat, Mandatsreferenz, Vertragskonto, Bedarfsgemeinschaft,
@@ -68,7 +69,6 @@ labels:
     Bezeichnung]
 
 hints:
-  LOCATION/street: [wohne, wohnt, wohnhaft, liefern]
   DATE_TIME: [-Datum]
   DATE_TIME/birth: [Geburt, gest]
   CREDIT_CARD: [Kredit]
@@ -123,7 +123,6 @@ words:
   on the back: [hinten, auf der Rückseite]
   on a date: [am, im, im Jahr, im Jahre, den]
   before a date: [am, vom, bis, zum, den, dem, ab, seit, geb.]
-  after a birth date: [geboren, Geburtstag]
   last digits: [endet auf, endet mit, endend auf, Endziffer, Endziffern, Endung]
 
   # Grammar
@@ -169,8 +168,6 @@ words:
   ordinals: [erste, zweite, dritte, vierte, fünfte, sechste, siebte, siebente, achte, neunte]
   ordinal endings: [te, ste]
   centuries: [neunzehnhundert, neunzehn hundert, zweitausend]
-  counting: [zwei drei vier fünf sechs]
-  repeated: [doppel]
   months: [Januar, Jänner, Jan, Februar, Feber, Feb, März, Maerz, Mär, Mrz, April, Apr, Mai, Juni,
     Jun, Juli, Jul, August, Aug, September, Sept, Sep, Oktober, Okt, November, Nov, Dezember, Dez]
   currencies: [Euro]
@@ -184,10 +181,8 @@ words:
   spoken streets: [straße, strasse, gasse, allee, weg]
   streets named for: [Straße des, Straße der, Strasse des, Strasse der, Allee des, Allee der,
     Platz des, Platz der]
-  ways: [weg, platz, ring, damm, ufer]  # also in "Parkplatz 3" and "Monitoring 2"
-  ways in one case: [weg, platz, damm]
+  ways: [platz, ring, damm, ufer, markt, graben, wall, hof, berg, park, zeile, gürtel, kai]
   paths: [weg, pfad, steig, stieg, kamp]
-  other ways: [markt, graben, wall, hof, berg, park, zeile, gürtel, kai]
   features: [Anlage, Meile, Freiheit, Höhe, Tor, Feld, Heide, Reihe]  # "Lister Meile"
   adjectives of streets: [Alte, Neue, Große, Grosse, Kleine, Obere, Untere, Lange, Hohe, Breite]
   no adjectives: [Der, Einer, Dieser, Jeder, Unser, Euer, Aber, Oder, Hier, Über, Unter, Hinter]

@@ -73,11 +73,11 @@ labels:
   business: [account, order, invoice, article]
   version: [version, release, build, firmware, section, chapter]
   thing: [product, item, model, brand, make, manufacturer, vehicle, vessel, ship, title, dish, tool,
-    library, enum member]
+    library]
+  constant: [enum member]
   public: [public key, primary key, foreign key, cache key, idempotency key]
 
 hints:
-  LOCATION/street: [live, living, moved, deliver, ship]
   DATE_TIME: [date]
   DATE_TIME/birth: [death, deceased, dod]
   PASSWORD: [-secret]
@@ -177,8 +177,6 @@ words:
     thirtieth]
   ordinal endings: [th]
   centuries: [nineteen, nineteen hundred, twenty, two thousand]
-  counting: [two three four five six]
-  repeated: [double, triple]
   months: [January, February, March, Mar, May, June, July, October, Oct, December, Dec]
   months and verbs: [may, march]
   currencies: [dollar, dollars, Dollar, Dollars]

@@ -9,5 +9,4 @@ words:
   is: [es]
   before a town: [San]
   streets before the name: [Calle, calle, Avenida, Avda., Plaza, Paseo, C/]
-  doubtful streets before the name: [Carrer, plaza, avenida]
   particles of streets: [las, los]

@@ -23,5 +23,4 @@ words:
   streets after the number: [rue, avenue, av, boulevard, bd, chemin, impasse, allée, place, quai,
     route, cours]
   streets before the name: [Rue, Chemin, Avenue]
-  doubtful streets before the name: [Route, Place]
   particles of streets: [de, des, du, la]

@@ -11,5 +11,4 @@ words:
   particles: [del, della, di, da]
   numbered flats: [int]
   streets before the name: [Viale, Piazza, Corso]
-  doubtful streets before the name: [Via, via, Largo, Vicolo, piazza, viale, corso]
   particles of streets: [del, della, delle, dei, degli, di]

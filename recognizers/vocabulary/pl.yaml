@@ -8,4 +8,3 @@ labels:
 words:
   numbered flats: [m, lok]
   streets before the name: [ul., Ul., ulica, Ulica, ulicy, Ulicy]
-  doubtful streets before the name: [Aleja, al., pl., os.]

@@ -4,8 +4,8 @@ import runpy
 import secrets
 import subprocess
 
+import httpx2
 import pytest
-import requests
 import yaml
 
 from analyzer_service.settings import Settings
@@ -117,9 +117,9 @@ def test_the_service_starts_as_rendered_and_answers_its_probes(release, values, 
         for name in ("startupProbe", "readinessProbe", "livenessProbe"):
             probe = container[name]["httpGet"]
             url = f"http://127.0.0.1:{ports[probe['port']]}{probe['path']}"
-            eventually(lambda url=url: requests.get(url, timeout=30).status_code == 200)
+            eventually(lambda url=url: httpx2.get(url, timeout=30).status_code == 200)
         body = {"text": "a@example.de b@example.de", "style": "numbered"}
-        reply = requests.post(f"http://u:long-key@127.0.0.1:{port}/v1/protect", json=body)
+        reply = httpx2.post(f"http://u:long-key@127.0.0.1:{port}/v1/protect", json=body)
         assert reply.json()["text"] == "a@example.de <EMAIL_ADDRESS_1>"
 
 

@@ -4,8 +4,8 @@ import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import httpx2
 import pytest
-import requests
 import yaml
 from openai import APIStatusError, OpenAI
 
@@ -31,7 +31,7 @@ def litellm(config, folder, **variables):
     variables |= {"LITELLM_MODE": "PRODUCTION", "LITELLM_MASTER_KEY": key}
     flags = ["--config", config, "--host", "127.0.0.1", "--port", str(port)]
     with running([program("litellm"), *flags], folder, **variables):
-        eventually(lambda: requests.get(f"http://127.0.0.1:{port}/health/liveliness").ok, 180)
+        eventually(lambda: httpx2.get(f"http://127.0.0.1:{port}/health/liveliness").is_success, 180)
         yield f"http://127.0.0.1:{port}", key
 
 

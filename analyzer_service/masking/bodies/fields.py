@@ -1,11 +1,9 @@
 """One string or number of a body, and where it stands."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
-
-from recognizers.entity_types import LOCATION, PERSON
-from recognizers.spans import Span
 
 Role = Literal["user", "system", "assistant", "tool"]
 Path = tuple[str | int, ...]
@@ -22,13 +20,6 @@ _ROLES: dict[str, Role] = {
 }
 _LONGEST_STEP, _LONGEST_LABEL = 256, 64  # both are repeated for every value below a key
 _SHORT_LINE = re.compile(r".{0,400}")
-_PLAIN_KEY = re.compile(r"[a-z_][A-Za-z_]*\d?")
-_TYPES_IN_CODE = {LOCATION, "DATE_TIME", "NRP"}
-_NAMES_IN_CODE = {
-    *("max", "min", "price", "page", "lat", "lon", "lng", "auth", "mark", "bill", "grant", "rank"),
-    *("jan", "mar", "apr", "april", "may", "mai", "jun", "june", "juni", "juli", "august"),
-}
-_VAGUE_KEYS = {"number", "nummer", "nr", "no", "id", "value", "wert"}
 
 
 class Message(NamedTuple):
@@ -69,35 +60,18 @@ class Place(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A string, a number or a key."""
+    """A string, a number or a key. In data, it knows the JSON around it, so as to be read there."""
 
     text: str
     place: Place
-
-    @property
-    def is_plain_key(self) -> bool:
-        """Whether this is a key as programmers write them, such as `user_id` or `jana_roth`."""
-        return self.place.is_key and bool(_PLAIN_KEY.fullmatch(self.text))
-
-    @property
-    def spellings(self) -> list[str]:
-        """The text as it is read. The model finds a name in a plain key only with spaces."""
-        is_joined = self.is_plain_key and "_" in self.text
-        return [self.text, self.text.replace("_", " ")] if is_joined else [self.text]
-
-    def can_hold(self, span: Span) -> bool:
-        """In a plain key, `max_price` is no person, and `us` or `today` tells nothing of one."""
-        if not self.is_plain_key or span.source.user_defined:
-            return True
-        words = set(self.text[span.start : span.end].split("_"))
-        is_code = span.entity_type == PERSON and words <= _NAMES_IN_CODE
-        return not is_code and span.entity_type not in _TYPES_IN_CODE
+    syntax: str = ""  # the JSON between the last field and this one
+    depth: int = 0  # how many strings it is inside
 
     @property
     def frame(self) -> tuple[str, str]:
-        """What is read before and after the text, so that its key labels it."""
+        """What is read before and after the text if it stands alone, so that its key labels it."""
         label = self.place.label
-        if self.is_plain_key:
+        if self.place.is_key:
             return '"', '" : \n'
         if not label:
             return "", "\n\n" if self.place.record else ""
@@ -123,10 +97,12 @@ def role_named(name: object) -> Role:
     return _ROLES.get(name, "user") if isinstance(name, str) else "user"
 
 
-def label_for(key: str, outer_label: str) -> str:
-    """In `{"passport": {"number": …}}`, the inner key alone says nothing."""
-    return (
-        f"{outer_label} {key}".strip()[-_LONGEST_LABEL:]
-        if key.lower() in _VAGUE_KEYS
-        else key[-_LONGEST_LABEL:]
-    )
+def label_for(key: str) -> str:
+    return key[-_LONGEST_LABEL:]
+
+
+def escaped(text: str, depth: int) -> str:
+    """As it is written inside so many JSON strings."""
+    for _ in range(depth):
+        text = json.dumps(text, ensure_ascii=False)[1:-1]
+    return text

@@ -7,7 +7,8 @@ data too, but it may be a wrapper: a body, message or call inside it is protocol
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,13 +20,14 @@ from analyzer_service.masking.bodies.fields import (
     Place,
     Unread,
     Visit,
+    escaped,
     label_for,
     role_named,
 )
 from analyzer_service.masking.bodies.protocol import Node, snake_case, string_at, type_of
 from analyzer_service.masking.tokens import as_name
 
-_JSON_PART = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<colon>\s*+:)?|-?\d[\d.eE+-]*|[][{}]')
+_JSON_PART = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<colon>\s*+:)?|-?\d[\d.eE+-]*')
 # A string, a comment, or a regular expression, which may hold the marks of either.
 _LARK_PART = re.compile(
     r'"(?P<string>(?:[^"\\\n]++|\\.)*+)"?|(?://|#)(?P<comment>.*)|/(?:[^/\\\n]++|\\.)*+/?'
@@ -41,6 +43,8 @@ class Walk:
     is_response: bool
     opens_json: bool  # in the strings that models and tools write
     _tools_by_call: dict[str, str] = field(default_factory=dict)
+    _syntax: str | None = None  # in data, the JSON since the last field
+    _depth: int = 0  # how many strings the walk is inside
 
     def body(self, body: Node, place: Place) -> Any:
         return self._value(body, place)
@@ -48,6 +52,8 @@ class Walk:
     # The protocol
 
     def _value(self, node: Any, place: Place) -> Any:
+        if isinstance(node, list) and place.role == "tool" and node and isinstance(node[0], list):
+            return self._data(node, place)
         if isinstance(node, list):
             return [self._value(item, _below(place, index)) for index, item in enumerate(node)]
         if not isinstance(node, dict):
@@ -229,21 +235,25 @@ class Walk:
 
     def _data(self, node: Any, place: Place) -> Any:
         if isinstance(node, list):
-            return [self._data(item, _below(place, index)) for index, item in enumerate(node)]
+            with self._in_json(place := _as_record(place), "[", "]"):
+                return [self._data(item, _below(place, n)) for n, item in self._listed(node)]
         if not isinstance(node, dict):
             return self._scalar(node, place)
         if self._is_wrapped(node, place):
             role = "assistant" if place.role == "tool" else place.role
-            return self._object(node, Place(place.path, role, message=place.message))
+            with self._out_of_json():
+                return self._object(node, Place(place.path, role, message=place.message))
         if place.is_unknown and not self.is_response and protocol.is_schema(node):
-            return self._schema(node, place)
+            with self._out_of_json():
+                return self._schema(node, place)
         is_models = self.is_response and place.is_unknown and place.role != "system"
         if is_models and protocol.tool_name(node) and "response" not in node:
             # It may be a call, and then the model chose every shape inside it.
             place = place._replace(tool=UNKNOWN_TOOL, is_unknown=False)
         rebuilt: Node = {}
-        for key, value in node.items():
-            self._add_data(rebuilt, node, key, value, place)
+        with self._in_json(place := _as_record(place), "{", "}"):
+            for _, (key, value) in self._listed(node.items()):
+                self._add_data(rebuilt, node, key, value, place)
         return rebuilt
 
     def _is_wrapped(self, node: Node, place: Place) -> bool:
@@ -262,21 +272,26 @@ class Walk:
 
     def _add_data(self, rebuilt: Node, node: Node, key: str, value: Any, parent: Place) -> None:
         # A path is reported to the caller, so it holds the key as it is afterwards.
-        new_key = self.visit(Field(key, parent._replace(label="", is_key=True)))
+        with self._in_string():
+            new_key = self._visit(key, parent._replace(label="", is_key=True))
+        self._write(": ")
         if new_key in rebuilt:  # both were withheld
             new_key += f" {len(rebuilt)}"
-        place = _below(parent, new_key, label=label_for(key, parent.label))
+        place = _below(parent, new_key, label=label_for(key))
         is_file = parent.is_unknown and protocol.is_file(snake_case(key), value)
         if (is_file and isinstance(value, dict)) or protocol.is_attachment(value, node):
-            rebuilt[new_key] = self._leave(self._captions(value, place), place, "media")
+            with self._out_of_json():
+                rebuilt[new_key] = self._leave(self._captions(value, place), place, "media")
         else:
             rebuilt[new_key] = self._data(value, place)
 
     def _scalar(self, value: Any, place: Place) -> Any:
         if value is None or isinstance(value, bool):
+            self._write(json.dumps(value))
             return value
         text = str(value)
-        new = self._text(text, place)
+        with self._in_string() if isinstance(value, str) else nullcontext():
+            new = self._text(text, place)
         return value if new == text else new
 
     def _text(self, text: str, place: Place) -> str:
@@ -288,34 +303,75 @@ class Walk:
         may_be_json = place.role in ("assistant", "tool") and text.lstrip().startswith(("{", "["))
         if may_be_json and _is_json(text):
             return self._json(text, place)
-        return self.visit(Field(text, place))
+        return self._visit(text, place)
 
     def _json(self, source: str, place: Place) -> str:
         """JSON in a string keeps its layout. A number that is changed becomes a string."""
         if not self.opens_json:
             return self.visit(Field(source, place))
-        place = _as_record(place)
-        outer_labels, label = [""], place.label
+        place, position = _as_record(place), 0
 
         def replace(part: re.Match[str]) -> str:
-            nonlocal label
-            if part[0] in "[{":
-                outer_labels.append(label)
-                return part[0]
-            if part[0] in "]}":
-                label = outer_labels.pop()
-                return part[0]
+            nonlocal place, position
             text = json.loads(part["string"], strict=False) if part["string"] else part[0]
-            if part["colon"]:
-                new = self.visit(Field(text, place._replace(label="", is_key=True)))
-                label = label_for(text, outer_labels[-1])
-            else:
-                new = self._text(text, place._replace(label=label))
+            self._write(source[position : part.start()])
+            position = part.end("string" if part["string"] else 0)
+            with self._in_string() if part["string"] else nullcontext():
+                if part["colon"]:
+                    new = self._visit(text, place._replace(label="", is_key=True))
+                    place = place._replace(label=label_for(text))
+                else:
+                    new = self._text(text, place)
             if new == text:
                 return part[0]
             return json.dumps(new, ensure_ascii=False) + (part["colon"] or "")
 
-        return _JSON_PART.sub(replace, source)
+        with self._in_json(place):
+            rewritten = _JSON_PART.sub(replace, source)
+            self._write(source[position:])
+        return rewritten
+
+    # The JSON around the fields of data, with which they are read as a user's text would be
+
+    def _visit(self, text: str, place: Place) -> str:
+        syntax, self._syntax = self._syntax or "", self._syntax and ""
+        return self.visit(Field(text, place, syntax, self._depth))
+
+    def _write(self, syntax: str) -> None:
+        if self._syntax is not None:
+            self._syntax += escaped(syntax, self._depth)
+
+    def _listed(self, items: Iterable[Any]) -> Iterator[tuple[int, Any]]:
+        for number, item in enumerate(items):
+            self._write(", " if number else "")
+            yield number, item
+
+    @contextmanager
+    def _in_json(self, place: Place, opening: str = "", closing: str = "") -> Iterator[None]:
+        """An empty field carries what follows the last one."""
+        if is_outermost := self._syntax is None:
+            self._syntax = f'"{place.label}": ' if place.label and place.tool is None else ""
+        self._write(opening)
+        yield
+        self._write(closing)
+        if is_outermost:
+            self._visit("", place)
+            self._syntax = None
+
+    @contextmanager
+    def _in_string(self) -> Iterator[None]:
+        is_in_json = self._syntax is not None
+        self._write('"')
+        self._depth += is_in_json
+        yield
+        self._depth -= is_in_json
+        self._write('"')
+
+    @contextmanager
+    def _out_of_json(self) -> Iterator[None]:
+        outer, self._syntax, self._depth = (self._syntax, self._depth), None, 0
+        yield
+        self._syntax, self._depth = outer
 
 
 def _is_field(key: str, value: Any, is_in_result: bool) -> bool:
@@ -350,7 +406,7 @@ def _key_of(place: Place) -> str:
 
 
 def _below(place: Place, step: str | int, label: str | None = None) -> Place:
-    label = place.label if label is None else label_for(label, "")
+    label = place.label if label is None else label_for(label)
     step = step if isinstance(step, int) else str(step)  # a duplicate key is a subclass
     return place._replace(path=(*place.path, step), label=label)
 

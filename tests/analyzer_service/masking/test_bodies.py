@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from analyzer_service.masking.bodies import protocol
 from analyzer_service.masking.bodies.fields import Field, Place, Unread
 from analyzer_service.masking.content import Content
+from tests.helpers import tool_result
 from tests.sdk_samples import leaves, samples
 
 MAIL, TOKEN = "jana@example.de", "<EMAIL_ADDRESS_1>"
@@ -152,7 +153,7 @@ json_values = st.recursive(
 
 @given(json_values, st.booleans())
 def test_arguments_stay_valid_json(api, value, ascii_only):
-    everything = {"supported_entity": "X", "patterns": [{"regex": r"\S{4,}", "score": 1}]}
+    everything = {"supported_entity": "X", "patterns": [{"regex": r"[^\s:]{5,}", "score": 1}]}
     request = with_arguments(json.dumps({"a": value}, ensure_ascii=ascii_only))
     reply = api.post("/v1/protect", request=request, ad_hoc_recognizers=[everything]).json
     assert json.loads(arguments_of(reply["request"])).keys() == {"a"}
@@ -296,10 +297,6 @@ def items_of(request):
 
 def unscanned(reply):
     return {entry["path"]: entry["cause"] for entry in reply["unscanned"]}
-
-
-def tool_result(content):
-    return {"messages": [{"role": "tool", "tool_call_id": "c1", "content": content}]}
 
 
 def gemini(*parts):

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from presidio_analyzer import AnalyzerEngine, RecognizerRegistry
 from presidio_analyzer.nlp_engine import NoOpNlpEngine
 
-from recognizers.german_ids import GERMAN_IDS
 from recognizers.entity_types import GERMAN_TYPES
+from recognizers.german_ids import GERMAN_IDS
 from recognizers.rules.german_id import GermanIdRecognizer
 from tests.helpers import MARKED, unmarked
 from tests.recognizers.generated_ids import GENERATORS

@@ -6,13 +6,13 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import islice
 
 import anthropic
+import httpx2
 import openai
 import pytest
-import requests
 from flask import Response, redirect
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -70,14 +70,14 @@ def stub(running):
     return model
 
 
-def post(server, path, upstream="llm", prefix="", headers=None, **body):
-    return requests.post(
+def post(server, path, upstream="llm", prefix="", headers=None, waits=True, **body):
+    request = httpx2.Request(
+        "POST",
         f"{server.url}{prefix}/proxy/{upstream}/v1/{path}",
         json={"model": "m"} | BODIES.get(path, {}) | body,
         headers={"Authorization": f"Bearer {KEY}"} | (headers or {}),
-        stream=bool(body.get("stream")),
-        timeout=60,
     )
+    return httpx2.Client(timeout=60).send(request, stream=not waits)
 
 
 def clients(server, upstream="llm"):
@@ -87,7 +87,7 @@ def clients(server, upstream="llm"):
 
 def errors(server, upstream, cause):
     start = f'pii_upstream_errors_total{{cause="{cause}",upstream="{upstream}"}} '
-    lines = requests.get(f"{server.url}/metrics", timeout=60).text.splitlines()
+    lines = httpx2.get(f"{server.url}/metrics", timeout=60).text.splitlines()
     return sum(float(line.removeprefix(start)) for line in lines if line.startswith(start))
 
 
@@ -233,7 +233,7 @@ def test_a_profile_keeps_values_from_a_tool(server, stub, path, is_streamed):
 
 
 def test_a_profile_in_the_body_is_not_sent_on(server, stub):
-    assert post(server, "chat/completions", profile="careful", messages=PICTURE).ok
+    assert post(server, "chat/completions", profile="careful", messages=PICTURE).is_success
     assert stub.requests == [{"model": "m", "messages": PICTURE}]
 
 
@@ -373,9 +373,9 @@ class Pause:
 
 def test_a_waiting_stream_holds_no_scan_slot_and_ends_when_its_client_leaves(server, stub):
     stub.send = pause = Pause()
-    with post(server, "messages", stream=True) as reply:
-        lines = reply.iter_lines(chunk_size=None)
-        assert next(lines) == b"event: message_start"
+    with closing(post(server, "messages", waits=False, stream=True)) as reply:
+        lines = reply.iter_lines()
+        assert next(lines) == "event: message_start"
         assert server.queue() == 0
     assert pause.was_left.wait(30)
 
@@ -397,7 +397,7 @@ def test_sigterm_lets_a_stream_finish(start_server, model):
 def test_ctrl_c_does_not_wait_for_a_stream(start_server, model):
     server = start_server(PII_UPSTREAMS=f"llm={model.url}")
     model.send = pause = Pause()
-    reply = post(server, "chat/completions", stream=True)
+    reply = post(server, "chat/completions", waits=False, stream=True)
     assert pause.began.wait(60)
     server.process.send_signal(signal.SIGINT)
     assert server.process.wait(60) == 0
@@ -413,8 +413,8 @@ def test_no_value_or_credential_reaches_a_log_or_a_metric(server, stub):
             for is_streamed in (False, True):
                 assert post(server, path, stream=is_streamed, user=MAIL).content
     for fields in ({"upstream": "down"}, {"upstream": MAIL}, {"profile": MAIL}):
-        assert not post(server, "messages", **fields).ok
-    requests.get(f"{server.url}/proxy/llm/v1/models", headers={"X-Api-Key": KEY}, timeout=60)
+        assert not post(server, "messages", **fields).is_success
+    httpx2.get(f"{server.url}/proxy/llm/v1/models", headers={"X-Api-Key": KEY}, timeout=60)
     eventually(lambda: '"unknown_profile"' in server.log and '"upstream_bad_reply"' in server.log)
-    shown = server.log + requests.get(f"{server.url}/metrics", timeout=60).text
+    shown = server.log + httpx2.get(f"{server.url}/metrics", timeout=60).text
     assert [value for value in ("Vogt", "ilse", KEY) if value in shown] == []

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.policy import Policy
 from benchmarks.texts import Prose
-from recognizers import blocks
-from recognizers.text.blocks import LONGEST, cut
 from recognizers.model import NerRecognizer
-from recognizers.tables import reader
+from recognizers.structure import tables
+from recognizers.text import blocks
+from recognizers.text.blocks import LONGEST, cut
 from tests.recognizers.generated_ids import tax_id
 
 PROSE = Prose("de").take(60_000)
@@ -57,7 +57,7 @@ def test_a_table_in_blocks_gives_what_it_gives_in_one_piece(api_with, seed, rows
     api = api_with(cache_bytes=0)
     quick = api.found(text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reader, "SECTION", len(text))
+        patch.setattr(tables, "SECTION", len(text))
         patch.setattr(blocks, "LONGEST", len(text))
         patch.setattr(Policy, "decided_types", frozenset())
         assert quick == api.found(text)

@@ -1,4 +1,4 @@
-"""The owner in the name of a host or a device, where the model sees only one odd word."""
+"""A person in the name of a host, a device or a key, where the model sees only one odd word."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,9 @@ from recognizers.vocabulary import any_of, word_set, words
 
 _DEVICE = f"(?i:{any_of('devices')})"
 _PART = re.compile(rf"{_DEVICE}|(?P<word>[A-ZÄÖÜ]+(?![^\W\d_])|[^\W\d_][^\W\d_A-ZÄÖÜ]+)")
-_HOST = rf"(?<![\w-])(?=[\w-]{{0,60}}?(?:(?<![^\W\d_]){_DEVICE}|(?=i?[A-Z]){_DEVICE})(?![a-z]))\w[\w-]{{4,80}}"
+_A_DEVICE = rf"(?:(?<![^\W\d_])|(?=i?[A-Z])){_DEVICE}(?![a-z])"
+_HOST = rf"(?<![\w-])(?=[\w-]{{0,60}}?{_A_DEVICE})\w[\w-]{{4,80}}"
+_KEY = r'"(?P<value>[a-z]{3,20}(?:[._-][a-z]|[A-Z])[a-z]{2,24})" ?:'
 _OF, _NO_NAMES = word_set("of"), word_set("names in code", "devices")
 
 
@@ -50,8 +52,15 @@ def _name(word: str, is_expected: bool) -> str:
     return ""
 
 
-class DeviceName(Rule):
-    NAME = "DeviceNameRecognizer"
+def _is_a_full_name(key: str) -> bool:
+    given, surname = (part.lower() for part in re.findall("[A-Za-z][a-z]*", key))
+    is_a_word = surname in lists.EVERYDAY_WORDS or surname in _NO_NAMES
+    surnames = lists.NAMES if given not in lists.EVERYDAY_WORDS else lists.COMMON_SURNAMES
+    return given in lists.COMMON_GIVEN_NAMES and surname in surnames and not is_a_word
+
+
+class JoinedName(Rule):
+    NAME = "JoinedNameRecognizer"
     ENTITY = PERSON
     KIND = Kind.PRIVATE_PERSON
     FORMS = (
@@ -59,12 +68,14 @@ class DeviceName(Rule):
             "in a host name",
             _HOST,
             SCORE,
-            clue=rf"(?<=[\w-]){_DEVICE}|{_DEVICE}[-_\dA-Z]",
+            clue=rf"(?<=[\w-]){_DEVICE}|{_DEVICE}[\w-]",
             stems=tuple(words("devices")),
             lead=60,
         ),
+        WordForm("in a key", _KEY, SCORE, _is_a_full_name, stems=('"',)),
     )
     SAMPLES = (
         "«Henrike»s-MacBook-Air.local, iPad-von-«Torben», «wiebke»-«fuchs»-laptop",
         "iPhone-Pro-Max, build-laptop-07, Handy-Vertrag, Pixel-Art",
+        '{"«wiebkeFuchs»": 1, "max_price": 2}',
     )

@@ -7,9 +7,9 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
 import psutil
 import pytest
-import requests
 
 from benchmarks.texts import Prose
 from tests.helpers import ROOT, SECONDS_PER_BLOCK, eventually, free_port
@@ -108,7 +108,7 @@ def test_the_work_for_a_client_that_hangs_up_is_stopped_and_counted(server):
         client.sendall(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         eventually(server.queue)
     count = 'pii_requests_total{route="/analyze",status="499"} 1'
-    assert eventually(lambda: count in requests.get(f"{server.url}/metrics", timeout=60).text, 30)
+    assert eventually(lambda: count in httpx2.get(f"{server.url}/metrics", timeout=60).text, 30)
     assert server.queue() == 0
 
 
@@ -117,7 +117,7 @@ def test_retries_of_a_document_too_large_for_its_budget_converge(start_server):
     body = {"text": text, "timeout_ms": 400, "on_unscanned": "fail"}
     assert server.post("/analyze", **body).json()["code"] == "too_large"
     retries = (server.post("/analyze", **body) for _ in range(300))
-    complete = next(reply for reply in retries if reply.ok)
+    complete = next(reply for reply in retries if reply.is_success)
     assert complete.json() == server.post("/analyze", text=text).json()
 
 
@@ -147,7 +147,7 @@ def test_a_killed_worker_is_replaced(server, pool):
     pool.submit(server.post, "/analyze", text=document(2_000_000))
     eventually(server.queue)
     psutil.Process(server.process.pid).children()[0].kill()
-    assert eventually(lambda: server.post("/analyze", text=SHORT).ok)
+    assert eventually(lambda: server.post("/analyze", text=SHORT).is_success)
     assert server.queue() == 0
 
 
@@ -166,7 +166,7 @@ def test_a_catastrophic_regex_stalls_nobody_else(pool, start_server):
 
 
 def test_past_a_limit_the_refusal_fits_under_a_memory_cap(server):
-    assert server.post("/analyze", text=SHORT).ok
+    assert server.post("/analyze", text=SHORT).is_success
     [worker] = psutil.Process(server.process.pid).children()
     cap = worker.memory_info().data + 300_000_000
     worker.rlimit(resource.RLIMIT_DATA, (cap, cap))
@@ -178,7 +178,7 @@ def test_past_a_limit_the_refusal_fits_under_a_memory_cap(server):
         '{"text": [' + "[]," * 5_000_000 + "[]]}",
     ]
     for body in bodies:
-        reply = requests.post(f"{server.url}/analyze", body, timeout=60)
+        reply = httpx2.post(f"{server.url}/analyze", content=body, timeout=60)
         assert (reply.status_code, reply.json()["code"]) == (413, "too_large")
     assert worker.is_running()
 

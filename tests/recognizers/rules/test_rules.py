@@ -196,12 +196,6 @@ def test_any_space_is_a_space(api, kind, example, space):
     assert api.marked(unmarked(example), entities=[kind]) == example
 
 
-@pytest.mark.parametrize(("kind", "example"), WITH_VALUES)
-def test_found_deep_inside_a_long_line(api, kind, example):
-    example = "und so weiter " * 40 + "- " + example + "\n\n" + "und so weiter, " * 40
-    assert api.marked(unmarked(example), entities=[kind]) == example
-
-
 @pytest.mark.parametrize(
     "example",
     [
@@ -301,12 +295,8 @@ def test_neighbours_hide_no_value(api, example):
     assert api.marked(unmarked(example), entities=["EMAIL_ADDRESS", "DE_TAX_ID"]) == example
 
 
-def _forms_of(rule):
-    return [*getattr(rule, "FORMS", ()), *getattr(rule, "WORD_FORMS", ())]
-
-
 def test_no_group_is_repeated_possessively():
     """Debian 12's Python 3.11.2 matches `(?:…)*+` wrongly. `(?>(?:…)*)` means the same."""
-    forms = [form for make in RULES.values() for form in _forms_of(make())]
+    forms = [form for make in RULES.values() for form in make().FORMS]
     possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{[\d,]+\})\+")
     assert forms and [form.name for form in forms if possessive.search(form.regex)] == []

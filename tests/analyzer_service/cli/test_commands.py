@@ -100,7 +100,7 @@ def test_mask_prints_a_workbooks_text_and_leaves_the_file(tmp_path):
 
 
 def test_without_the_extra_a_document_is_named_and_the_mail_around_it_is_read():
-    script = "import sys; sys.modules.update(pypdf=None, docx=None, lxml=None, openpyxl=None); "
+    script = "import sys; sys.modules.update(pypdf=None, docx=None, openpyxl=None); "
     script += "from analyzer_service.cli import main; main(['scan'])"
     data = bytes(mail(MAIL, {"a.pdf": pdf(["x"])}))
     done = subprocess.run([sys.executable, "-c", script], input=data, capture_output=True, cwd=ROOT)

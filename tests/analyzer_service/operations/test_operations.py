@@ -6,8 +6,8 @@ import re
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
 import pytest
-import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.helpers import eventually, free_port
@@ -52,7 +52,7 @@ def test_workers_add_up(start_server):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: server.post("/analyze", text=MAIL), range(60)))
     for _ in range(6):
-        counted = samples(requests.get(f"{server.url}/metrics").text)
+        counted = samples(httpx2.get(f"{server.url}/metrics").text)
         assert counted["pii_requests_total", "/analyze", "200"] == 60
 
 
@@ -63,7 +63,7 @@ def test_no_value_reaches_a_log_a_metric_or_an_error(start_server):
     own_type = {"supported_entity": MARK, "name": MARK, "deny_list": [MARK]}
     good = {"text": MAIL, "url": MAIL, "vault": vault, "rules": [{"name": MARK}]}
     good |= {"analyzer_results": [span], "anonymizer_results": [span]}
-    schemas = requests.get(f"{server.url}/openapi.json").json()["components"]["schemas"]
+    schemas = httpx2.get(f"{server.url}/openapi.json").json()["components"]["schemas"]
     fields = {name for schema in schemas.values() for name in schema.get("properties", ())}
     odd = [MARK, [MARK], {MARK: MARK}, [{MARK: MARK}]]
     bodies = [good | {name: value} for name in fields - {"correlation_id"} for value in odd]
@@ -74,9 +74,9 @@ def test_no_value_reaches_a_log_a_metric_or_an_error(start_server):
         good | {"text": MARK * 2, "timeout_ms": 1e-6, "on_unscanned": "fail"},
         good | {"deanonymizers": {"DEFAULT": {"type": "decrypt", "key": MARK.ljust(16)}}},
     ]
-    with requests.Session() as client:
+    with httpx2.Client(timeout=60) as client:
         replies = [
-            client.post(f"{server.url}{route}?{MARK}", data)
+            client.post(f"{server.url}{route}?{MARK}", content=data)
             for route in (*TEXT_ROUTES, f"/{MARK}")
             for data in (*map(json.dumps, bodies), f'{{"text": "{MAIL}', f'"{MARK}"')
         ]
@@ -85,15 +85,15 @@ def test_no_value_reaches_a_log_a_metric_or_an_error(start_server):
         assert MARK not in raw.recv(9999).decode()
 
     assert {reply.status_code for reply in replies} == {200, 400, 404, 422, 503}
-    said = [str(reply.headers) + ("" if reply.ok else reply.text) for reply in replies]
-    for written in (*said, server.log, requests.get(f"{server.url}/metrics").text):
+    said = [str(reply.headers) + ("" if reply.is_success else reply.text) for reply in replies]
+    for written in (*said, server.log, httpx2.get(f"{server.url}/metrics").text):
         assert MARK.lower() not in written.lower()
 
 
 def test_a_log_line_is_json_with_the_correlation_id(start_server):
     server = start_server()
     server.post("/analyze", text=MAIL, correlation_id='c1"\nforged')
-    requests.post(f"{server.url}/anonymize", headers={"X-Correlation-ID": "c2"})
+    httpx2.post(f"{server.url}/anonymize", headers={"X-Correlation-ID": "c2"})
     eventually(lambda: server.log.count('"route"') == 2)
     lines = [line for line in map(json.loads, server.log.splitlines()) if "route" in line]
     assert sorted((line["status"], line["correlation_id"]) for line in lines) == [
@@ -117,11 +117,11 @@ def test_the_api_key_guards_every_route_that_takes_text(api_with, route):
 def test_the_operations_port_serves_no_api(start_server):
     port = free_port()
     server, operations = start_server(f"--ops-port={port}"), f"http://127.0.0.1:{port}"
-    assert requests.get(f"{operations}/health").ok
-    assert re.search("^pii_queue", requests.get(f"{operations}/metrics").text, re.MULTILINE)
-    assert requests.get(f"{server.url}/metrics").status_code == 404
+    assert httpx2.get(f"{operations}/health").is_success
+    assert re.search("^pii_queue", httpx2.get(f"{operations}/metrics").text, re.MULTILINE)
+    assert httpx2.get(f"{server.url}/metrics").status_code == 404
     as_main_port = {"Host": f"127.0.0.1:{server.port}"}
-    assert requests.post(f"{operations}/analyze", headers=as_main_port).status_code == 404
+    assert httpx2.post(f"{operations}/analyze", headers=as_main_port).status_code == 404
 
 
 def test_a_reply_is_freed_without_the_garbage_collector(api):

@@ -72,7 +72,7 @@ def test_it_leaves_nothing_at_home_and_stops_cleanly(start_server, tmp_path):
     home = tmp_path / "home"
     home.mkdir()
     server = start_server(HOME=str(home), XDG_CACHE_HOME=str(home), ORT_DISABLE_TELEMETRY="0")
-    assert server.post("/analyze", text="Jana Roth, jana@example.de").ok
+    assert server.post("/analyze", text="Jana Roth, jana@example.de").is_success
     server.process.terminate()
     assert server.process.wait(60) == 0
     assert not list(home.iterdir())

@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from http.client import HTTPResponse
 
+import httpx2
 import psutil
 import pytest
-import requests
 
 from tests.helpers import Server, eventually, free_port
 
@@ -135,12 +135,12 @@ def padded(megabytes):
 
 
 def post(server, data, route="/analyze", encoding=None):
-    headers = {"Content-Encoding": encoding}
-    return requests.post(server.url + route, data, headers=headers, timeout=40)
+    headers = {"Content-Encoding": encoding} if encoding else {}
+    return httpx2.post(server.url + route, content=data, headers=headers, timeout=40)
 
 
 def is_read(reply):
-    return reply.ok and [span["entity_type"] for span in reply.json()] == ["DE_TAX_ID"]
+    return reply.is_success and [span["entity_type"] for span in reply.json()] == ["DE_TAX_ID"]
 
 
 def refusal(reply):
@@ -154,11 +154,11 @@ def answer(client):
 
 
 def reach(server, name, state):
-    eventually(lambda: requests.get(f"{server.url}/state/{name}", timeout=40).text == state, 40)
+    eventually(lambda: httpx2.get(f"{server.url}/state/{name}", timeout=40).text == state, 40)
 
 
 def let_go(server, name):
-    requests.delete(f"{server.url}/state/{name}", timeout=40)
+    httpx2.delete(f"{server.url}/state/{name}", timeout=40)
 
 
 def worker_of(server):
@@ -167,8 +167,8 @@ def worker_of(server):
 
 
 def assert_serving(server):
-    assert requests.get(f"{server.ops_url}/health", timeout=40).ok
-    assert requests.get(f"{server.ops_url}/metrics", timeout=40).ok
+    assert httpx2.get(f"{server.ops_url}/health", timeout=40).is_success
+    assert httpx2.get(f"{server.ops_url}/metrics", timeout=40).is_success
     assert server.is_up()
     assert is_read(post(server, BODY))
 
@@ -233,7 +233,7 @@ def test_without_room_a_large_body_is_refused_and_smaller_ones_pass(hasty, pool,
     assert refusal(second.result()) == (503, "overloaded")
     assert second.result().headers["Retry-After"]
     let_go(hasty, kind)
-    assert first.result().ok
+    assert first.result().is_success
     assert is_read(post(hasty, **LARGE_BODIES[kind]()))
 
 

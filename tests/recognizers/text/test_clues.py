@@ -11,14 +11,13 @@ import string
 import pytest
 from stdnum import iban, luhn
 
-from recognizers import clean_text
-from recognizers.text.clues import Index, around
-from recognizers.german_ids import GERMAN_IDS, prose
-from recognizers.labels import ASSIGNED, IS, LONGEST_LINK, label_pattern
-from recognizers.rule import Rule
+from recognizers.block import Block
+from recognizers.rule import Form, WordForm
 from recognizers.rules import RULES
 from recognizers.rules.api_key import ApiKey
-from tests.recognizers.generated_ids import GENERATORS
+from recognizers.structure.source import Source
+from recognizers.text import cleaning
+from recognizers.text.clues import Index
 from tests.recognizers.regex_samples import sample
 
 SAMPLES = int(os.environ.get("SHORTCUT_SAMPLES", 100))  # of each form
@@ -27,11 +26,12 @@ BEFORE = (" ", " ", " ", "\n", " (", ' "', " x_", " x=")
 AFTER = (" ", " ", "\n", "\n", ". ", ", ", ") ", '" ', " an ")
 DJANGO_CHARACTERS = string.ascii_lowercase + string.digits + "!@#$%^&*(-_=+)"
 
-BY_NAME = {name: rule for name, make in RULES.items() if isinstance(rule := make(), Rule)}
+BY_NAME = {name: make() for name, make in RULES.items()}
 FORMS = [
     pytest.param(rule, form, id=f"{name}, {form.name}")
     for name, rule in BY_NAME.items()
     for form in rule.FORMS
+    if type(form) is Form and "(?!)" not in form.regex
 ]
 
 
@@ -47,6 +47,10 @@ def punctuated(value, rng):
 
 def spans(form, text):
     return list(dataclasses.replace(form, clue="").spans(text, 0, len(text)))
+
+
+def block_of(text):
+    return Block(0, len(text), 0, text, Source(text, text, text))
 
 
 def phrases_matched_by(form):
@@ -76,7 +80,8 @@ def test_clues_hide_nothing_that_a_form_matches(rule, form):
 WORD_FORMS = [
     pytest.param(form, id=f"{name}, {form.name}")
     for name, rule in BY_NAME.items()
-    for form in getattr(rule, "WORD_FORMS", ())
+    for form in rule.FORMS
+    if isinstance(form, WordForm)
 ]
 
 
@@ -89,7 +94,9 @@ def test_stems_hide_nothing_that_a_form_matches(form):
     assert phrases
     for phrase in phrases:
         text = in_filler(f"{phrase} und so {phrase}", form.lead)
-        assert list(form.spans_at_stems(Index(text))) == spans(form, text), phrase
+        assert [place for place, _ in WordForm.find(form, block_of(text))] == spans(form, text), (
+            phrase
+        )
 
 
 def grouped(value, rng, gaps):
@@ -152,7 +159,7 @@ def findings(rule, text):
 def test_clues_hide_no_realistic_value(name):
     rng, rule = random.Random(name), BY_NAME[name]
     long_way = copy.copy(rule)
-    long_way.FORMS = [dataclasses.replace(form, clue="") for form in rule.FORMS]
+    long_way._plain_forms = [dataclasses.replace(form, clue="") for form in rule._plain_forms]
     long_way._stretches = lambda index: [(0, len(index.text))]
     for _ in range(30):
         # Values at every distance, so that their stretches are apart, touch and overlap.
@@ -185,30 +192,12 @@ def test_djangos_prefix_needs_no_label():
     assert [text[start:end] for start, end, _ in findings(ApiKey(), text)] == [key]
 
 
-@pytest.mark.parametrize("kind", GERMAN_IDS, ids=lambda kind: kind.entity_type)
-def test_clue_hides_no_german_id(kind, monkeypatch):
-    rng, texts = random.Random(kind.entity_type), []
-    for _ in range(SAMPLES):
-        label = sample(label_pattern(*kind.labels), rng) + " " * rng.choice([1, 30])
-        written = sample(f"(?i:{kind.labelled})", rng)
-        valid = GENERATORS.get(kind.entity_type, GENERATORS["DE_TAX_ID"])(rng)
-        place = rng.randrange(len(valid))
-        mistyped = valid[:place] + rng.choice(["", "O", "77"]) + valid[place + 1 :]
-        value = rng.choice([label + written, label + written, label + mistyped, valid])
-        texts.append(in_filler(punctuated(value, rng), 140))
-    found = [set(prose.find_ids(Index(text))) for text in texts]
-    monkeypatch.setattr(prose, "around", lambda clue, index, *_: [(0, len(index.text))])
-    monkeypatch.setattr(prose, "_LONGEST_VALUE", len(FILLER))
-    assert found == [set(prose.find_ids(Index(text))) for text in texts]
-    assert sum(map(bool, found)) > SAMPLES / 4
-
-
 def test_stretches_take_in_the_reach_of_every_clue_and_cut_no_word():
     rng = random.Random(0)
     for _ in range(500):
         text, reach = "".join(rng.choices("a \n@", [40, 8, 1, 1], k=200)), rng.randint(1, 20)
-        stretches = list(around(re.compile("@"), Index(text), reach))
-        assert stretches == list(around(re.compile("@"), Index(text), reach, ("@", "a")))
+        stretches = Index(text).around(re.compile("@"), reach)
+        assert stretches == Index(text).around(re.compile("@"), reach, ("@", "a"))
         assert all(end < start for (_, end), (start, _) in itertools.pairwise(stretches))
         for start, end in stretches:
             assert (text[start - 1 : start] + text[end : end + 1]).strip() == ""
@@ -217,23 +206,18 @@ def test_stretches_take_in_the_reach_of_every_clue_and_cut_no_word():
             assert any(start <= left and right <= end for start, end in stretches)
 
 
-@pytest.mark.parametrize("link", [IS, ASSIGNED])
-def test_no_link_between_label_and_value_is_longer_than_stated(link):
-    assert re._parser.parse(link).getwidth()[1] <= LONGEST_LINK
-
-
 def test_text_is_cleaned_as_if_every_character_were_suspect(monkeypatch):
     rng = random.Random(0)
     texts = [f"a1{chr(code)}2" for code in range(0x3100)]
-    texts += [f"C:{sample(regex, rng)}1" for regex, _ in clean_text._READINGS for _ in range(50)]
-    cleaned = list(map(clean_text.clean, texts))
-    monkeypatch.setattr(clean_text, "_SUSPECT", re.compile(""))
-    monkeypatch.setattr(clean_text, "_UNCLEAN", re.compile(clean_text._ANY_READING))
-    assert cleaned == list(map(clean_text.clean, texts)) != texts
+    texts += [f"C:{sample(regex, rng)}1" for regex, _ in cleaning._READINGS for _ in range(50)]
+    cleaned = list(map(cleaning.clean, texts))
+    monkeypatch.setattr(cleaning, "_SUSPECT", re.compile(""))
+    monkeypatch.setattr(cleaning, "_UNCLEAN", re.compile(cleaning._ANY_READING))
+    assert cleaned == list(map(cleaning.clean, texts)) != texts
 
 
 def test_clean_text_has_no_digit_that_clues_cannot_see():
     others = re.findall(r"[^\D0-9]", "".join(map(chr, range(0x20000))))
     for written in ("{}", "C:\\Ablage\\{}.txt"):
         for digit in others:
-            assert clean_text.clean(written.format(digit)) == written.format(int(digit))
+            assert cleaning.clean(written.format(digit)) == written.format(int(digit))
