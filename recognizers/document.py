@@ -16,7 +16,7 @@ from recognizers.labels import LABELS, ContextRules
 from recognizers.structure.figures import read_figures
 from recognizers.structure.source import Checkpoint, Source
 from recognizers.structure.tables import Table, read_tables
-from recognizers.text.blocks import cut, with_margins
+from recognizers.text.blocks import MARGIN, cut, with_margins
 from recognizers.text.cleaning import CleanText, carry_on
 
 # Cells in which nothing of another type can hide: a name or a street, and an ID.
@@ -67,6 +67,10 @@ class Document(CleanText):
         rules = context_rules or ContextRules()
         for start, end in cut(self.text):
             left, right = with_margins(self.text, start, end, rules.extra_reach)
+            self._read_tables(right)
+            # A row without spaces is no long word.
+            margin_end = min(right, end + MARGIN + rules.extra_reach)
+            right = margin_end + len(self.prose(margin_end, right).partition(BARRIER)[0])
             cells = self._cells_between(left, right)
             text = _blanked(self.prose(left, right), cells, decided)
             source = self._source.between(left, right)
@@ -76,11 +80,13 @@ class Document(CleanText):
     def _weigh(self, cell: str) -> int:
         return weight_of(self._naming(cell), cell)
 
-    def _cells_between(self, left: int, right: int) -> tuple[Labelled, ...]:
-        while self._next and self._next.start < right:
+    def _read_tables(self, until: int) -> None:
+        while self._next and self._next.start < until:
             if self._next.columns:
                 self._add(self._next)
             self._next = next(self._unread, None)
+
+    def _cells_between(self, left: int, right: int) -> tuple[Labelled, ...]:
         while self._cells and self._cells[0].end <= left:
             self._cells.popleft()
         cells = takewhile(lambda cell: cell.start < right, self._cells)

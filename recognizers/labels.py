@@ -39,7 +39,7 @@ _SHORTEST_HEAD, _SHORTEST_INFLECTED, _LONGEST_LABEL, LONGEST_KEY = 7, 5, 48, 80
 
 # A word ends where the case changes. Any sign but a short joint parts two labels.
 _TOKEN = re.compile(
-    r"[A-ZÄÖÜ]+(?:s\b|(?![^\W\d_A-ZÄÖÜ]))|[^\W\d_][^\W\d_A-ZÄÖÜ]*|\d+|[^\w ._/'’&-]|[ ._-]{4}"
+    r"[A-ZÄÖÜ]+(?:s\b|(?![^\W\d_A-ZÄÖÜ]))|[^\W\d_][^\W\d_A-ZÄÖÜ]*|\d+|#|[^\w ._/'’&#-]+|[ ._-]{4}"
 )
 _NUMBERS = word_set("number")
 _LINKS = ("", "s", "n", "en", "es")  # in a compound, and in the plural
@@ -110,6 +110,9 @@ class Matcher:
         for topic, phrases in hints.items():
             self._add(phrases, Meaning(hints=frozenset({topic})))
         self._stems = Trie(self._entries)
+        heads = (stem for stem, own in self._entries.items() if any(e.ends_compounds for e in own))
+        self._heads = {stem[:3] for stem in heads}
+        self._firsts = {(stem + tail)[:3] for stem in self._entries for tail in ("", "s", "n", "#")}
 
     def _add(self, phrases: Iterable[str], meaning: Meaning) -> None:
         for phrase in phrases:
@@ -130,29 +133,32 @@ class Matcher:
         tokens = list(_TOKEN.finditer(text))
         parts = [plain(token[0]) for token in tokens]
         chain, starts = "".join(parts), [0, *accumulate(map(len, parts))]
-        ends = dict(zip(starts[1:], tokens, strict=True))
-        covered, stems_at = 0, self._stems.prefixes
-        for token, first, last in zip(tokens, starts, starts[1:], strict=False):
-            for start in range(first, max(first + 1, min(last - 2, first + _LONGEST_LABEL))):
-                if start in (first + 1, first + 2) and last - first < _SHORTEST_HEAD:
-                    continue
-                if not (stems := stems_at(chain[start : start + _LONGEST_LABEL])):
-                    continue
-                found = [
-                    (end, len(stem), entry.meaning)
-                    for stem in stems
-                    for entry in self._entries[stem]
-                    if (start == first or entry.ends_compounds)
-                    and text.startswith(
-                        entry.spelling, token.start() - entry.spelling.count("_", 0, 1)
-                    )
-                    and (end := _end_of(entry, chain, start, start + len(stem), ends)) > covered
-                ]
-                if found:
-                    end, meaning = _best(found)
-                    covered = end if meaning.topics else covered
-                    before = chain[max(0, start - _LONGEST_LABEL) : start]
-                    yield Label(token.start(), ends[end].end(), meaning, before, start == first)
+        ends, covered = dict(zip(starts[1:], tokens, strict=True)), 0
+        for token, first, start in self._beginnings(tokens, parts, starts, chain):
+            found = [
+                (end, len(stem), entry.meaning)
+                for stem in self._stems.prefixes(chain[start : start + _LONGEST_LABEL])
+                for entry in self._entries[stem]
+                if (start == first or entry.ends_compounds)
+                and text.startswith(entry.spelling, token.start() - entry.spelling.count("_", 0, 1))
+                and (end := _end_of(entry, chain, start, start + len(stem), ends)) > covered
+            ]
+            if found:
+                end, meaning = _best(found)
+                covered = end if meaning.topics else covered
+                before = chain[max(0, start - _LONGEST_LABEL) : start]
+                yield Label(token.start(), ends[end].end(), meaning, before, start == first)
+
+    def _beginnings(
+        self, tokens: list[re.Match[str]], parts: list[str], starts: list[int], chain: str
+    ) -> Iterator[tuple[re.Match[str], int, int]]:
+        """Where a label may start, with its word and where that starts. It saves most look-ups."""
+        for token, part, first in zip(tokens, parts, starts, strict=False):
+            if chain[first : first + 3] in self._firsts or part in self._entries:
+                yield token, first, first
+            for inner in range(1, min(len(part) - 2, _LONGEST_LABEL)) if len(part) > 5 else ():
+                if part[inner : inner + 3] in self._heads:
+                    yield token, first, first + inner
 
     def mentioned_in(self, text: str) -> Meaning:
         return reduce(or_, (label.meaning for label in self.find(text)), NOTHING)
@@ -160,12 +166,15 @@ class Matcher:
     def named_by(self, key: str) -> Meaning:
         """What a key or a header says of its value. The label at its end decides."""
         head = _REMARKS.sub("", key) if len(key) <= LONGEST_KEY else ""
-        labels = [label for label in self.find(head) if label.meaning.topics]
+        found = list(self.find(key[:LONGEST_KEY]))
+        if not found:
+            return NOTHING
+        labels = [one for one in (found if head == key else self.find(head)) if one.meaning.topics]
         followed = [number for number, one in enumerate(labels) if _OF.match(head, one.end)]
         labels = labels[: followed[0] + 1] if followed else labels  # "Geburtsdatum des Kindes"
         while len(labels) > 1 and _only_qualifies(labels[-1], labels[-2]):
             head = head[: labels.pop().start]
-        mentioned = self.mentioned_in(key[:LONGEST_KEY]).as_hints(_ONLY_AT_THE_END)
+        mentioned = reduce(or_, (label.meaning for label in found)).as_hints(_ONLY_AT_THE_END)
         others = Meaning(mentioned.topics, mentioned.hints)
         if not labels or not _TRAILING.fullmatch(head, labels[-1].end):
             return others.as_hints(ENTITY_TYPES) if AMOUNT in others.topics else others

@@ -55,8 +55,9 @@ def _name(word: str, is_expected: bool) -> str:
 def _is_a_full_name(key: str) -> bool:
     given, surname = (part.lower() for part in re.findall("[A-Za-z][a-z]*", key))
     is_a_word = surname in lists.EVERYDAY_WORDS or surname in _NO_NAMES
-    surnames = lists.NAMES if given not in lists.EVERYDAY_WORDS else lists.COMMON_SURNAMES
-    return given in lists.COMMON_GIVEN_NAMES and surname in surnames and not is_a_word
+    is_rare = given not in lists.EVERYDAY_WORDS and surname not in lists.DICTIONARY
+    is_a_surname = surname in lists.COMMON_SURNAMES or (is_rare and surname not in lists.PRODUCTS)
+    return given in lists.COMMON_GIVEN_NAMES and is_a_surname and not is_a_word
 
 
 class JoinedName(Rule):

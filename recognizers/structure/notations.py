@@ -30,7 +30,7 @@ _BELOW_THE_HEADER = re.compile(  # up to the first row of data
 _SYNTAX = re.compile(r'[\t\n]|^["*`]|[*`]$')
 _NEXT_ROW = re.compile(r"\s*,\s*[(\[]")
 
-_GAP_IN_A_LINE = re.compile(r"  (?<=[^\t]  ) *+\S")
+_GAP_IN_A_LINE = re.compile(r"  (?:(?<=\S  ) *+\S|(?<![^\n]  )(?=.*\n *\d+ ))")
 _SPACES = re.compile(" +")
 _LONGEST_HEADER_LINE = 400
 

@@ -21,6 +21,7 @@ from recognizers.structure.values import QUOTED
 SECTION = 16_000
 LONGEST_ROW = 100_000  # a section may end inside a longer one
 MOST_HEADER_ROWS = 20
+_HEADERS_PER_SECTION = 8  # a wide table has longer sections, since each reads the header again
 _AHEAD, _ROWS_AHEAD = 2000, 2  # read beyond a section, to see a table that starts at its end
 
 # A key with a list or with numbered members, as pandas writes a column.
@@ -90,7 +91,7 @@ def _of_rows(text: str, weigh: Weigh) -> Iterator[Table]:
     start, head = 0, ""
     while start < len(text):
         yield Table(start)
-        end = _row_end(text, start, start + SECTION)
+        end = _row_end(text, start, start + max(SECTION, _HEADERS_PER_SECTION * head.find("\n")))
         limit = _row_end(text, end, end + _AHEAD)
         for _ in range(_ROWS_AHEAD - text.count("\n", end, limit)):
             limit = _row_end(text, limit, limit)

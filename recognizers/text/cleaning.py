@@ -51,6 +51,7 @@ _READINGS: list[tuple[str, _Reading]] = [
 _SUSPECT = re.compile(r"[^\t\n -$'-\[\]-~\xa1-\xac\xae-\xc2\xc6-\u02ff\u2014-\u2027€]")
 _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
+_IN_ANY_ENCODING = re.compile(r"[\\%+=:-]")
 _READINGS_PER_STEP = 2000
 
 
@@ -65,8 +66,9 @@ def _readings(text: str, encodings: Iterable[Encoding]) -> Iterator[tuple[int, i
     def encoded(encoding: Encoding) -> Iterator[tuple[int, int, str]]:
         return ((start, end, _character(read)) for start, end, read in encoding.readings(text))
 
+    possible = encodings if _IN_ANY_ENCODING.search(text) else ()
     return heapq.merge(
-        everywhere(), *map(encoded, encodings), key=lambda found: (found[0], -found[1])
+        everywhere(), *map(encoded, possible), key=lambda found: (found[0], -found[1])
     )
 
 

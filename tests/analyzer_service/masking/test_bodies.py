@@ -448,7 +448,7 @@ def test_a_participants_name_stays_one_that_openai_accepts(chat, style, fields):
         assert chat.restore(response=reply["request"])["response"] == request
 
 
-@pytest.mark.parametrize("key", ["tobias_brandt", "mehmet_yilmaz", "max_mustermann", "annaSchmidt"])
+@pytest.mark.parametrize("key", ["tobias_brandt", "mehmet_yilmaz", "max_schneider", "annaSchmidt"])
 def test_a_name_in_a_lower_case_key_is_masked(api, chat, key):
     rows = [{key: 61000}, {key: 62000}]
     for content in (json.dumps(rows), rows):
