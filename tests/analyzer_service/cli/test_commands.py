@@ -15,6 +15,22 @@ from tests.helpers import COMMAND, ROOT
 from tests.office_files import PICTURE, excel, mail, pdf, word
 
 MAIL = "jana@example.de"
+WITH_WATCHED_REVIEWER = """
+import sys
+from analyzer_service.cli import main
+from models import cascade
+
+revise = cascade.Reviewer.revise
+
+def watched(self, features, labels, *others):
+    before = labels.copy()
+    revise(self, features, labels, *others)
+    print("reviewer:", "revised" if (labels != before).any() else "idle", file=sys.stderr)
+
+cascade.DOUBTS = [(cascade.NAMED, -1, 2)]  # every word, however sure the first stage is
+cascade.Reviewer.revise = watched
+main()
+"""
 
 
 def scan(*arguments, input=b""):
@@ -164,13 +180,20 @@ def test_the_documented_imports_work_beside_a_users_own_models_module(tmp_path):
 
 
 def test_the_fast_mode_runs_the_first_stage_alone():
-    text = "Gestern hat Mark dem Koch in Essen von Rose erzählt, und Jana Roth hörte zu."
+    def log_of(mode):
+        command = [
+            sys.executable,
+            "-c",
+            WITH_WATCHED_REVIEWER,
+            "scan",
+            "--mask",
+            "--ner-mode",
+            mode,
+        ]
+        text = "Bitte ruf Katharina Brandt an."
+        done = subprocess.run(command, input=text, capture_output=True, text=True, cwd=ROOT)
+        assert done.stdout == "Bitte ruf <PERSON> an.", done.stderr
+        return done.stderr
 
-    def scores(mode):
-        command = [*COMMAND, "scan", "--json", "--ner-mode", mode]
-        lines = subprocess.run(command, input=text, capture_output=True, text=True, cwd=ROOT).stdout
-        return {row["text"]: row["score"] for row in map(json.loads, lines.splitlines())}
-
-    fast = scores("fast")
-    assert "Jana Roth" in fast
-    assert fast != scores("cascade")
+    assert "reviewer:" not in log_of("fast")
+    assert "reviewer: revised" in log_of("cascade")

@@ -1,8 +1,12 @@
+import dataclasses
+
 import pytest
 
 from analyzer_service.api.options import ScanOptions
 from analyzer_service.api.policy import resolve_policy
 from analyzer_service.engine.telemetry import Telemetry
+from models.entities import PERSON, Prediction, Reading
+from recognizers.model import NerRecognizer
 
 NAME = "Bitte ruf Katharina Brandt an."
 
@@ -61,12 +65,25 @@ def test_no_request_masks_less_under_the_operators_mandate(api_with, fields):
     assert found == [("PERSON", "Katharina Brandt"), ("DE_TAX_ID", "12345678903")]
 
 
-def test_the_header_counts_what_the_german_floor_would_add(api):
-    text = (
-        "ask mark or will about the bill in reading, rose and may said nice things to sky and hope"
-    )
+def test_the_header_counts_what_the_german_floor_would_add(api_with, registry):
+    scores = {"Mary Miller": 0.95, "John Carter": 0.8, "Susan Clark": 0.7, "Peter Walsh": 0.5}
+    text = f"Please call {' and '.join(scores)}."
+
+    class Scripted:
+        name, entity_types = "Scripted", frozenset({PERSON})
+
+        def find(self, text):
+            starts = {name: text.index(name) for name in scores if name in text}
+            return Reading(
+                [Prediction(PERSON, s, s + len(n), scores[n]) for n, s in starts.items()]
+            )
+
+        def score(self, prediction, german):
+            return prediction.probability
+
+    api = api_with(dataclasses.replace(registry, bundled_ner=NerRecognizer(Scripted())))
     english = api.post("/analyze", text=text, language="en")
     lower = api.post("/analyze", text=text, language="en", score_threshold=0.6)
-    added = int(english.headers["X-PII-Floor-Off-By-Language"])
-    assert added == len(lower.json) - len(english.json)
+    assert (len(english.json), len(lower.json)) == (1, 3)
+    assert english.headers["X-PII-Floor-Off-By-Language"] == "2"
     assert "X-PII-Floor-Off-By-Language" not in api.post("/analyze", text=text).headers

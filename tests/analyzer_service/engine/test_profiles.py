@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import logging
 import secrets
@@ -10,6 +11,9 @@ from hypothesis import strategies as st
 
 from analyzer_service.cli import main
 from analyzer_service.errors import ConfigurationError
+from models.bundled import BundledModel
+from models.entities import LOCATION, PERSON, Prediction, Privacy, Reading
+from recognizers.model import NerRecognizer
 from tests.helpers import ROOT, Conversation, unmarked
 
 EXAMPLE = ROOT / "examples" / "policy.yaml"
@@ -75,7 +79,10 @@ def test_a_mandate_lets_a_request_choose_the_operators_profiles(api_with):
 def test_the_actions(api_for):
     types = {"DATE_TIME": "mask", "UUID": "mask", "EMAIL_ADDRESS": "keep", "PERSON": "keep"}
     api = api_for({"own": {"extends": "personal", "types": types}}, profile="own")
-    text = "Ole Brandt, ob@example.de, «01.03.2027», «123e4567-e89b-12d3-a456-426614174000», Peru"
+    text = (
+        "Bitte schreib Ole Brandt unter ob@example.de, dass der Auftrag "
+        f"«123e4567-e89b-12d3-a456-426614174000» am «01.03.2027» endet. {QUESTION}"
+    )
     assert api.marked(unmarked(text)) == text
     assert ("PERSON", "Ole Brandt") in api.found(unmarked(text), mandate=True)
 
@@ -164,7 +171,26 @@ def test_an_unknown_default_stops_the_start(api_with):
         api_with(profile="persona")
 
 
-def test_whom_a_text_is_about_is_decided_for_each_message(api):
+def test_whom_a_text_is_about_is_decided_for_each_message(api_with, registry):
+    class UnsureOfPlaces:
+        name, entity_types = "UnsureOfPlaces", BundledModel.entity_types
+
+        def find(self, text):
+            known = [
+                (PERSON, "Ole Brandt", Privacy.PRIVATE),
+                (LOCATION, "Lyon", Privacy.DOUBTFUL),
+                (LOCATION, "Celle", Privacy.DOUBTFUL),
+            ]
+            found = [
+                Prediction(kind, start, start + len(value), privacy=privacy)
+                for kind, value, privacy in known
+                if (start := text.find(value)) >= 0
+            ]
+            return Reading(found, frozenset())
+
+        def score(self, prediction, german):
+            return 0.95
+
     def part(text):
         return {"type": "text", "text": text}
 
@@ -172,6 +198,7 @@ def test_whom_a_text_is_about_is_decided_for_each_message(api):
         {"role": "user", "content": "Was gibt es in Lyon zu sehen?"},
         {"role": "user", "content": [part("Ole Brandt hat gekündigt."), part("Büro in Celle")]},
     ]
+    api = api_with(dataclasses.replace(registry, bundled_ner=NerRecognizer(UnsureOfPlaces())))
     reply = Conversation(api, profile="personal", style="numbered").protect(
         request={"messages": messages}
     )
@@ -233,4 +260,5 @@ def test_analyze_explains_without_changing_its_list(api):
 
 def test_scan_takes_a_profile():
     flags = ["scan", "--mask", "--policy-file", EXAMPLE, "--profile", "staff"]
-    assert CliRunner().invoke(main, flags, input="Seeadler in Peru").stdout == "<PROJECT> in Peru"
+    done = CliRunner().invoke(main, flags, input=f"Das Projekt Seeadler beginnt. {QUESTION}")
+    assert done.stdout == f"Das Projekt <PROJECT> beginnt. {QUESTION}"

@@ -48,11 +48,11 @@ def test_input_picks_the_turns(api, chosen, messages):
         ({"predicate": {"gte": 0.01}}, "Nummer 123456789012", True),
         ({"predicate": {"gte": 1}}, MAIL, True),
         ({"predicate": {"gt": 1}}, MAIL, False),
-        ({"ignore_labels": ["EMAIL_ADDRESS", "URL"]}, "info@example.de", False),
+        ({"ignore_labels": ["EMAIL_ADDRESS", "URL"]}, MAIL, False),
     ],
 )
-def test_predicate_and_ignored_labels(api, rule, text, match):
-    answer = ask(api, rule, text=text)
+def test_predicate_and_ignored_labels(rules_alone, rule, text, match):
+    answer = ask(rules_alone, rule, text=text)
     assert (answer["match"], answer["reason"]) == (match, "found" if match else "clean")
 
 

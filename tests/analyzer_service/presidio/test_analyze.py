@@ -145,9 +145,9 @@ def test_allow_list(api, fields):
 
 
 def test_an_allowed_value_covers_what_lies_inside_it(api):
-    text = "Ich arbeite bei den Stadtwerken in München."
-    assert ("LOCATION", "München") in api.found(text)
-    assert api.found(text, allow_list=["Stadtwerken in München"]) == []
+    text = "Bitte ruf Katharina Brandt aus der Buchhaltung an."
+    assert api.found(text) == [("PERSON", "Katharina Brandt")]
+    assert api.found(text, allow_list=["Katharina Brandt aus der Buchhaltung"]) == []
 
 
 def test_a_reply_uses_the_name_that_was_asked_for(api):
@@ -173,16 +173,20 @@ def test_overlaps_merge_under_the_strongest_type(api):
     assert api.found(url) == [("EMAIL_ADDRESS", url)]
 
 
-def test_every_copy_of_a_found_value_is_reported(api):
+def test_every_copy_of_a_found_value_is_reported(rules_alone):
     example = (
         "Telefon «4710815».\n\nDann steht da noch 14710815 und einmal, viel weiter, «4710815»."
     )
-    assert api.marked(unmarked(example), entities=["PHONE_NUMBER"]) == example
+    assert rules_alone.marked(unmarked(example), entities=["PHONE_NUMBER"]) == example
 
 
-def test_the_decision_process(api):
-    text = "Katharina Brandt, Telefon 4710815"
-    name, phone = (s["analysis_explanation"] for s in api.spans(text, return_decision_process=1))
+def test_the_decision_process(api, rules_alone):
+    def explanation(api, text):
+        [span] = api.spans(text, return_decision_process=1)
+        return span["analysis_explanation"]
+
+    name = explanation(api, "Bitte ruf Katharina Brandt an.")
+    phone = explanation(rules_alone, "Telefon 4710815")
     assert "probability" in name["textual_explanation"]
     assert (phone["supportive_context_word"], phone["original_score"]) == ("telefon", 0.05)
 

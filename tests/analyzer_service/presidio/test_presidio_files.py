@@ -6,6 +6,8 @@ import yaml
 from spacy.training import Example
 
 from analyzer_service.errors import ConfigurationError
+from models.bundled import BundledModel
+from models.entities import Reading
 
 
 @pytest.fixture
@@ -46,9 +48,10 @@ def test_another_registry_file_replaces_presidios_list_and_warns(api_with, file,
     assert "EMAIL_ADDRESS" not in warning
 
 
-def test_the_analyzer_files_threshold_replaces_the_floors(api, api_with, file):
+def test_the_analyzer_files_threshold_replaces_the_floors(rules_alone, api_with, file, monkeypatch):
+    monkeypatch.setattr(BundledModel, "find", lambda *_: Reading([], frozenset()))
     lenient = api_with(analyzer_conf_file=file({"default_score_threshold": 0.3}))
-    assert api.found("siehe 2125550147") == []
+    assert rules_alone.found("siehe 2125550147") == []
     assert lenient.found("siehe 2125550147") == [("PHONE_NUMBER", "2125550147")]
 
 
