@@ -144,7 +144,11 @@ def _row_labels(table: Table, naming: Naming) -> dict[int, Cell]:
     ]
     if len({naming(key.value).topics for key in keys}) < 2:
         sure = (k for k in keys if len(others) == 1 or weight_of(naming(k.value), k.value) > 2)
-        keys = [key for key in sure if could_be_an_id(values[key.row])]
+        keys = [
+            key
+            for key in sure
+            if could_be_an_id(values[key.row]) or (key.row > 1 and len(others) == 1)
+        ]
     return {key.row: key for key in keys}
 
 
@@ -165,8 +169,9 @@ def _holds(topic: str, meaning: Meaning, cells: list[str], about: frozenset[str]
         case labels.NAME | labels.NAME_PART | labels.ROLE:
             return _are_people(cells, about, is_of_people)
         case labels.STREET:
-            are_figures = meaning.is_vague and _most(is_plain_number, cells)  # a hotel's ADR
-            return not are_figures and not _most(NO_STREET.search, cells)
+            # A vague header may be a hotel's ADR, or the type `str`.
+            is_likely = (is_of_people or _most(_DIGIT.search, cells)) and _most(_WORD.search, cells)
+            return (is_likely or not meaning.is_vague) and not _most(NO_STREET.search, cells)
         case labels.TOWN if is_of_people or labels.REGIONS not in about:
             return _most(_WORD.search, cells) and not _most(_REGION.search, cells)
         case labels.POSTCODE | labels.HOUSE_NUMBER:

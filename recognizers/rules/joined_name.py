@@ -40,7 +40,7 @@ def _name(word: str, is_expected: bool) -> str:
     for name in (word, word.removesuffix("s")):
         is_common = name in lists.COMMON_GIVEN_NAMES or name in lists.COMMON_SURNAMES
         is_a_word = name in lists.EVERYDAY_WORDS or name in lists.PRODUCTS
-        if name not in lists.FEMALE_NAMES and name not in lists.MALE_NAMES:
+        if name == word or (name not in lists.FEMALE_NAMES and name not in lists.MALE_NAMES):
             is_a_word |= word in lists.DICTIONARY
         is_listed = is_common or (name in lists.NAMES and (is_expected or len(name) > 5))
         if (

@@ -57,7 +57,7 @@ def _is_mixed(value: str) -> bool:
     return (
         len(value) > 5
         and _has_letters_too(value)
-        and " " not in value
+        and not re.match(r".* |[a-z_]+\.[a-z_]+\.", value)
         and (has_digits or bool(re.search("[!#$%^&]", value)))
     )
 

@@ -100,6 +100,7 @@ def _is_known(word: str, key: str) -> bool:
     )
     return is_identifier(key) and (
         (len(word) > 2 and is_listed)
+        or key.lower() in _SMALL_WORDS - {"a", "i"}
         or bool(re.match("[A-Z]{2,}_[A-Z]{2}", key))
         or (len(key) > 2 and bool(LABELS.named_by(key).types))
     )
@@ -109,6 +110,8 @@ def _without_prose(value: str, notation: Notation) -> str:
     first, *rest = value.split(" ")
     if not rest or is_a_placeholder(value) or is_code(value):
         return value
+    if is_a_word(first) and len(first) > 3 and len(rest) > 2 and rest[0] in _SMALL_WORDS:
+        return first if notation is Notation.ASSIGNED else ""
     words = [plain(word.strip("(.,!?:)")) for word in rest if _PLAIN_WORD.fullmatch(word)]
     is_prose = 3 * len(words) >= 2 * len(rest) and len("".join(words)) > 2
     has_grammar = any(len(word) > 1 and word in _SMALL_WORDS for word in (plain(first), *words))

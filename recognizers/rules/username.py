@@ -90,6 +90,7 @@ _HANDLES = {
     ),
     "in a ticket": (("[~", "todo(", "fixme("), rf"(?:\[~|(?:TODO|FIXME)\(@?){_HANDLE}[\])]"),
     "Windows domain": (("\\",), rf"[A-Z]{{3}}\\(?<![\\/:][A-Z]{{3}}\\)(?=[a-z]){_HANDLE}(?![\\/])"),
+    "option": ((" -u",), rf" -[uU] ?['\"]?{_HANDLE}(?=:| -p)"),
     "in a link": (("://",), rf"://{_HANDLE}(?=(?::[^\s/]{{0,128}})?@)"),
 }
 
