@@ -18,6 +18,7 @@ _FEWEST_CELLS, _SAMPLE = 3, 2000  # from which the cells alone decide, and that 
 _MOST_DIGITS_IN_A_HEADER = 8  # those of a date. "Steuer-ID: 86095742719" brings its own value.
 _MOBILE_NUMBER = re.compile(r"(?:0|(?:00)?49)1[5-7]\d{8,9}")
 _NATIONAL_NUMBER = re.compile(rf"{_MOBILE_NUMBER.pattern}|0[2-9]\d{{7,10}}")
+_IP_ADDRESS = re.compile(r"\d{1,3}(?:\.(?:1\d\d|2[0-4]\d|25[0-5])){3}")  # or billions, in German
 _WORD, _DIGIT = re.compile(r"[^\W\d_]{2,}"), re.compile(r"\d")
 _NAME = re.compile(r"(?:[^\W\d_]{1,30}+(?:[ ,.'’/&-]{1,3}|$)){1,8}")
 _REGION = re.compile(rf"(?i:{any_of('regions')}e?)\b")
@@ -90,7 +91,8 @@ class JudgedTable:
         cells = [cell.value for cell in sample if cell.row >= first_row]
         named = [header.value for header in headers if self._naming(header.value).topics]
         title = named[0] if named else headers[-1].value if headers else ""
-        if masked_as := _type_by_form(cells, bool(self._about & {PERSON, *_NAMES}) and not named):
+        is_open = all(self._naming(header).topics <= _NAMES for header in named)  # as "contact" is
+        if masked_as := _type_by_form(cells, is_open and bool(self._about & {PERSON, *_NAMES})):
             return Verdict(title, masked_as), first_row
         return Verdict(title, None, _are_amounts(cells, [*map(self._naming, named)])), first_row
 
@@ -191,7 +193,10 @@ def _are_amounts(cells: list[str], meanings: list[Meaning]) -> bool:
     is_personal = any(m.types - _LIKE_AMOUNTS or labels.POSTCODE in m.topics for m in meanings)
     is_business = any(m.topics & {labels.AMOUNT, labels.BUSINESS} for m in meanings)
     is_enough = is_business or (len(cells) >= _FEWEST_CELLS and not _most(TAX_ID.fills, cells))
-    is_scanned = is_personal or _are_mostly(is_card_number, cells)
+    is_scanned = is_personal or any(
+        _are_mostly(is_valid, cells) or (len(cells) > 1 and all(map(is_valid, cells)))
+        for is_valid in (is_card_number, _IP_ADDRESS.fullmatch)
+    )
     return is_enough and not is_scanned and _most(is_plain_number, cells)
 
 

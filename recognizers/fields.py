@@ -19,6 +19,7 @@ _NO_VALUE = re.compile(rf"(?i:{any_of('no value')}(?:\(\d+\))?\??)")
 _CODE = re.compile(
     rf"[$%{{<\[(*&!?#|>].*|-\D.*|.*[{{}}=;,]|[\w.]+[(\[].*|{any_of('receivers')}s?\..*"
 )
+_TYPE_ARGUMENTS = re.compile(r"<\w[\w\[\]|, <>]*>[;,]")  # as in `Maybe<string>;`
 _IDENTIFIER = re.compile(r"[a-z_]+(?:_[a-z]+|[A-Z][a-z]+)+|[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:8|16|32|64)")
 _WORDS = re.compile(r"(?=.{1,80}$)[^\W\d_]{2,}+(?:(?:[_.'/-]|[,:]? )[^\W\d_]++)*[ .,:;!?*)]*")
 _LONGEST_GAP, _NEIGHBOURS = 250, 8  # characters and keys, within one record
@@ -80,7 +81,8 @@ def read_fields(source: Source, naming: Naming) -> list[Labelled]:
         if (meaning := naming(key).as_hints({THING})).mentions:
             if not records or start > records[-1][-1].end + _LONGEST_GAP:
                 records.append([])
-            is_code = _is_code(source.text[start:end], notation)
+            is_generic = limit > end and _TYPE_ARGUMENTS.fullmatch(source.text, end, limit)
+            is_code = bool(is_generic) or _is_code(source.text[start:end], notation)
             records[-1].append(
                 Labelled(start, end, key, meaning, None, frozenset(), notation, limit, is_code)
             )

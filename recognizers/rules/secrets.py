@@ -21,7 +21,7 @@ _TEMPLATE = re.compile(
 )
 _CODE = re.compile(
     r"(?s:(?:\$_|[a-z_]{2,}+)(?:\??\.[A-Za-z_]+(?:\d[A-Z][A-Za-z]+)?)+[),;!]*"
-    r"|[A-Za-z_]{3,}[)\]},;:]+"  # an attribute, an argument
+    r"|[A-Za-z_]{3,}[)\]},;:]+|[a-z_]+\[-?\d*:-?\d*\]"  # an attribute, an argument, a slice
     rf"|{any_of('keywords')} .*"
     r"|[!&*:][a-z_]{3,}(?: .*)?)"  # YAML's tags and anchors, and SQL's parameters
 )
@@ -140,7 +140,8 @@ def _without_prose(value: str, notation: Notation) -> str:
 def _is_a_secret(value: str, field: Labelled) -> bool:
     if len(value) < _SHORTEST or is_a_placeholder(value) or is_a_placeholder(value.rstrip(",;)")):
         return False
-    if is_a_caption(value, field):
+    is_a_phrase = " " in value and value[0].isupper()  # unlike `super-secret-password`
+    if (is_a_phrase or value.isalpha()) and is_a_caption(value, field):
         return False
     if field.notation is Notation.DELIMITED:
         return not (field.masked_as and value.isalpha() and value in lists.EVERYDAY_WORDS)
@@ -149,6 +150,8 @@ def _is_a_secret(value: str, field: Labelled) -> bool:
         and (field.notation is Notation.EXPRESSION or _is_made_of_words(value))
     ):
         return False
+    if re.match(rf"{re.escape(field.key)}(?:$| [-+] )", value):
+        return False  # pw = pw + c
     is_a_variable = field.notation is Notation.EXPRESSION and re.fullmatch(
         r"[A-Za-z_. ]+\W*", value
     )

@@ -75,7 +75,7 @@ FORMATS = (
     ),
     Format(  # .netrc
         ("password",),
-        rf"\b(?:machine\s+\S+|default)(?:\s+(?:login\s+(?P<login>\S+)|account\s+\S+"
+        rf"\b(?:machine\s+\S+|(?<![A-Za-z] )default)(?:\s+(?:login\s+(?P<login>\S+)|account\s+\S+"
         rf"|password\s+(?P<password>{_NETRC_WORD}))){{2,3}}",
     ),
     Format(
@@ -103,7 +103,9 @@ _VCARD = {
     "NICKNAME": ("surname",),
     "ADR": ("", "street", *_ADDRESS[1:]),
 }
-_PROPERTY = re.compile(rf"(?m)^ *(?:\w+\.)?({'|'.join(_VCARD)})(?:;[^:\n]*)?:(?=[^\s]|;)(.*)")
+_PROPERTY = re.compile(
+    rf"(?m)^ *(?:\w+\.)?({'|'.join(_VCARD)})(?:;[^:\n]*)?:(?=[^\s]|;)(?<!N:(?=\d))(.*)"
+)
 _ID, _DATE, _STAFF = ("patient id",), ("birth date",), ("staff id", *_NAME)
 _PHONE = ("phone", "", "", "", "phone")  # the last takes the rest
 _HL7: dict[str, dict[Sequence[str], Sequence[int]]] = {  # HL7 v2: the numbers of a segment's fields
@@ -126,7 +128,7 @@ _HL7: dict[str, dict[Sequence[str], Sequence[int]]] = {  # HL7 v2: the numbers o
     },
 }
 _SEGMENT = re.compile(
-    rf"(?<![\w|^])({'|'.join(_HL7)})\|.*?(?= [A-Z]{{2}}[A-Z\d]\||$)", re.MULTILINE
+    rf"(?<![\w|^])(?!PID\|[A-Za-z%])({'|'.join(_HL7)})\|.*?(?= [A-Z]{{2}}[A-Z\d]\||$)", re.MULTILINE
 )
 _IN_A_STRING = re.compile(r"""[\s\[,=]["'][^\s"']*\Z""")
 _ENUM = re.compile(

@@ -5,7 +5,7 @@ Every character keeps its place. So one reader serves all notations, and its off
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 from recognizers.structure.layout import Weigh
 from recognizers.structure.source import QUOTES, Checkpoint, Edit, Source, overwritten
@@ -89,7 +89,7 @@ def _aligned_rows(text: str, weigh: Weigh) -> Iterator[Edit]:
         yield start, ""  # only to count as a step
         if len(header) > _LONGEST_HEADER_LINE or re.search(r"[\t|=;]|[:,](?: |$)", header):
             continue
-        first = next((line for line in lines if re.search(r"[^\W_]", line[1])), None)
+        first = next((line for line in islice(lines, 3) if re.search(r"[^\W_]", line[1])), None)
         if not first or not (gaps := _gaps(header, first[1], weigh)):
             continue
         for place, line in chain([(start, header), first], lines):

@@ -88,7 +88,14 @@ _QUOTED_PRINTABLE = (
     rf"(?=[^\n]*?(?:{_SIGN_OF_QUOTING})).*?(?=\n\r?\n|\Z)"
 )
 _NEXT_BYTE = rf"(?:{_SOFT_BREAK})?=[89AB][0-9A-F]"
-_QUOTED_CHARACTER = rf"=[CD][0-9A-F]{_NEXT_BYTE}|=E[0-9A-F](?:{_NEXT_BYTE}){{2}}|=[0-9A-F]{{2}}"
+_SEQUENCE = rf"=[CD][0-9A-F]{_NEXT_BYTE}|=E[0-9A-F](?:{_NEXT_BYTE}){{2}}"
+_BYTE = "=[0-9A-F]{2}"
+# Nothing says where a pasted mail ends, so `card=41…` and `IBAN=DE89…` keep their signs. Encoders
+# escape what they must, or every byte.
+_NEEDED_BYTE = (
+    rf"=3D|=0[AD]|=(?:09|2[0CE]|40)(?!\d)|=[89A-F][0-9A-F](?![A-Za-z]*\.?\d)|=A0"
+    rf"|{_BYTE}(?={_BYTE}|{_SOFT_BREAK})|(?<={_BYTE}){_BYTE}"
+)
 _CHARSET = r"=\?[\w-]{1,20}\?"  # it opens an encoded word in a mail's header (RFC 2047)
 
 
@@ -119,7 +126,10 @@ _RTF = (
     r"\\{1,2}(?:'[0-9a-f]{2}|u-?[1-9]\d{1,4} ?(?:\?|\\{1,2}'[0-9a-f]{2})?|~"
     rf"|(?:par|line|row|tab|cell|{_RTF_FORMAT})-?\d{{0,9}}(?![a-z])(?: |\r?\n)?)|[{{}}]"
 )
-_SIGN_OF_RTF = r"\\(?:rtf1|pard\b|fs\d\d|(?<=[^\W\d]\\)(?:'[c-f][0-9a-f]|u\d{3}\?))"
+_SIGN_OF_RTF = (
+    rf"\\(?:rtf1|pard\b|fs[1-9]\d(?= |\\{{1,2}}(?:{_RTF_FORMAT})\d*\b)"  # not the server \\fs01
+    r"|(?<=[^\W\d]\\)(?:'[c-f][0-9a-f]|u\d{3}\?))"
+)
 
 
 def _from_rtf(control: str) -> str:
@@ -134,10 +144,14 @@ def _from_rtf(control: str) -> str:
 
 
 # A bank statement's details (MT940) are cut into lines, and into subfields of 27 characters.
-_DETAILS = r":86:(?:\d{3}\?|/|[^\r\n]{61})(?s:.*?)(?=\r?\n(?::\d\d\w?:|-|\r?\n)|\\n:|\Z)"
+_DETAILS = (
+    r":86:(?<![\dA-Fa-f]:86:)"  # not in a MAC address
+    r"(?:\d{3}\?|/|[^\r\n]{61})(?s:.*?)(?=\r?\n(?::\d\d\w?:|-|\r?\n)|\\n:|\Z)"
+)
 _WRAPPED = r"(?<=[^\n]{64})\r?\n|\r?\n(?=[\d/]|.*\?\d\d)"
 _NEXT_SUBFIELD = r"\?(?:2[1-9]|33|6[0-3])"
-_FOLDED = r"(?:BEGIN:V[A-Z]++|\bdn::? )(?s:.*?)(?:END:V(?:CARD|CALENDAR)|\n\r?\n|\Z)"
+_FOLDED = r"(?:BEGIN:V[A-Z]++|(?<![a-z] )\bdn::? )(?s:.*?)(?:END:V(?:CARD|CALENDAR)|\n\r?\n|\Z)"
+_FOLD = r"\r?\n[ \t](?![ \t]*+(?:[A-Z-]{1,20}[:;]|\w+: ))"
 _HYPHENATION = (
     rf"-(?<=[^\W\d_][a-zäöüß]-)\r?\n(?!{any_of('conjunctions')}\b)"  # not "Vor- und Nachname"
     r"(?=[a-zäöüß]{2,30}+(?:[.,!?)]?(?:\s|$)|[\w.]{0,30}@))(?!\w+ =)"  # no key, and no cell
@@ -158,13 +172,13 @@ ENCODINGS = (
     Encoding(
         r"[=-](?:[C-F\r\n]|(?i:printable))",
         _QUOTED_PRINTABLE,
-        f"{_QUOTED_CHARACTER}|{_SOFT_BREAK}",
+        f"{_SEQUENCE}|{_NEEDED_BYTE}|{_SOFT_BREAK}",
         _unquote,
     ),
     Encoding(
         r"=\?",
         rf"(?:{_CHARSET}[Qq]\?[^?\s]{{1,200}}\?=(?:\s{{1,4}}(?==\?))?)",
-        rf"{_CHARSET}.\?|\?=\s*|{_QUOTED_CHARACTER}|_",
+        rf"{_CHARSET}.\?|\?=\s*|{_SEQUENCE}|{_BYTE}|_",
         _unquote,
     ),
     Encoding(r"=\?", _ALL, rf"{_CHARSET}[Bb]\?[A-Za-z\d+/]{{2,200}}=*\?=", _from_base64),
@@ -175,7 +189,7 @@ ENCODINGS = (
     Encoding(":86:", _DETAILS, rf"{_WRAPPED}|{_NEXT_SUBFIELD}(?<=[^?]{{27}}...)", lambda _: ""),
     Encoding(":86:", _DETAILS, _NEXT_SUBFIELD, lambda _: " "),
     Encoding(  # in vCard, iCalendar and LDIF. An indented property is no fold.
-        ":(?:V|(?<=dn:))", _FOLDED, r"\r?\n[ \t](?![ \t]*+(?:[A-Z-]{1,20}[:;]|\w+: ))", lambda _: ""
+        ":(?:V|(?<=dn:))", _FOLDED, _FOLD, lambda _: ""
     ),
     Encoding(r"-\r?\n", _ALL, _HYPHENATION, lambda _: ""),
 )

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from analyzer_service.masking.bodies import protocol
 from analyzer_service.masking.bodies.fields import Field, Place, Unread
 from analyzer_service.masking.content import Content
-from tests.helpers import tool_result
+from tests.helpers import model_errs, tool_result
 from tests.sdk_samples import leaves, samples
 
 MAIL, TOKEN = "jana@example.de", "<EMAIL_ADDRESS_1>"
@@ -448,7 +448,9 @@ def test_a_participants_name_stays_one_that_openai_accepts(chat, style, fields):
         assert chat.restore(response=reply["request"])["response"] == request
 
 
-@pytest.mark.parametrize("key", ["tobias_brandt", "mehmet_yilmaz", "max_schneider", "annaSchmidt"])
+@pytest.mark.parametrize(
+    "key", ["tobias_brandt", "mehmet_yilmaz", model_errs("max_mustermann"), "annaSchmidt"]
+)
 def test_a_name_in_a_lower_case_key_is_masked(api, chat, key):
     rows = [{key: 61000}, {key: 62000}]
     for content in (json.dumps(rows), rows):
