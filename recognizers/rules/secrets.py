@@ -21,11 +21,12 @@ _TEMPLATE = re.compile(
 )
 _CODE = re.compile(
     r"(?s:(?:\$_|[a-z_]{2,}+)(?:\??\.[A-Za-z_]+(?:\d[A-Z][A-Za-z]+)?)+[),;!]*"
-    r"|[A-Za-z_]{3,}[)\]},;:]+|[a-z_]+\[-?\d*:-?\d*\]"  # an attribute, an argument, a slice
+    r"|[A-Za-z_]{3,}[)\]},;:]+"  # an attribute, an argument
     rf"|{any_of('keywords')} .*"
     r"|[!&*:][a-z_]{3,}(?: .*)?)"  # YAML's tags and anchors, and SQL's parameters
 )
 _COMMANDLET = re.compile(f"{any_of('powershell verbs')}-[A-Z][a-z]")
+_SLICE = re.compile(r"[a-z_]+\[-?\d*:-?\d*\]")
 _CALL = re.compile(r"(?P<name>[A-Za-z_][\w.]{2,}+)(?:\((?!\d)|\[)[^!#]*", re.DOTALL)
 _OPENS_AN_OBJECT = re.compile(r"""[\[{(](?:[\s"'{\[]|[a-z]+(?::|$)|$)|[|>]-?$""")
 _SYNTAX = re.compile(
@@ -49,7 +50,7 @@ def is_a_placeholder(value: str) -> bool:
 
 
 def is_code(value: str) -> bool:
-    if _COMMANDLET.match(value):
+    if _COMMANDLET.match(value) or _SLICE.fullmatch(value):
         return True
     if call := _CALL.fullmatch(value):
         names = re.findall("[A-Z]?[a-z]{3,}", call["name"])
