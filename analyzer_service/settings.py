@@ -54,7 +54,7 @@ BaseUrl = Annotated[
 UpstreamName = Annotated[str, Field(pattern=PROFILE_NAME)]
 OffsetUnit = Literal["codepoints", "utf8", "utf16"]
 OnUnscanned = Literal["withhold", "rules_only", "fail"]
-TokenStyle = Literal["digest", "numbered", "linked"]
+TokenStyle = Literal["digest", "numbered", "linked", "keyed"]
 RestoreMode = Literal["allowlisted", "all", "none"]
 LogLevel = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
@@ -135,6 +135,13 @@ class Settings(BaseModel):
     upstream_timeout_seconds: float = Field(default=600, gt=0, le=3600)
     """How long a provider may be silent. A server that stops waits this long for its streams."""
 
+    store_url: SecretStr | None = None
+    """A Valkey or Redis server for the proxy's records, such as `redis://:password@host:6379`."""
+    store_bytes: int = Field(default=32 * 1024 * 1024, ge=1024 * 1024)
+    """How much memory the records may take without such a server. The oldest go first."""
+    store_seconds: PositiveInt = 7 * 24 * 3600
+    """How long the proxy keeps a record."""
+
     vault_keys: SecretStr | None = None
     """Keys from `pii-sidecar keygen`. The first encrypts new vaults, and any can decrypt one."""
     vault_keys_file: FilePath | None = None
@@ -144,10 +151,12 @@ class Settings(BaseModel):
     token_prefix: str = Field(default="PII", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,15}$")
     """What a token of the style `digest` starts with."""
     token_style: TokenStyle = "digest"
-    """`digest`, `numbered` or `linked`. It applies if request and profile name no style."""
+    """The style if request and profile name none. Unless this is set, the proxy's is `keyed`."""
+    token_key: SecretStr | None = None
+    """A key from `pii-sidecar keygen` for `keyed` tokens. By default made from the vault key."""
 
     max_body_bytes: PositiveInt = 16 * 1024 * 1024
-    """The largest request body. For a gzip body this also limits the unpacked size."""
+    """The largest request body. For a compressed body this also limits the unpacked size."""
     max_bytes_in_flight: PositiveInt = 64 * 1024 * 1024
     """How many bytes of large request bodies a worker holds at a time. Further bodies wait."""
     body_wait_seconds: float = Field(default=60, gt=0, le=90)

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 
 from anthropic import Anthropic
+from google import genai
 from openai import OpenAI
 
 from tests.model_stub import ALTERATIONS, call
@@ -34,9 +35,9 @@ def act_as_the_model(model):
         return TOKEN.sub(lambda t: choose(_IN_PLAIN_TEXT)(t[0]) if "NAME" in t[0] else t[0], text)
 
     def answer(body):
-        history = body.get("messages") or body["input"]
-        given, surname = TOKEN.findall(json.dumps(history[0]))[:2]
-        files = [text for text in _strings(history) if "stand: " in text]
+        history = history_of(body)
+        given, surname = TOKEN.findall(json.dumps(history))[:2]
+        files = [text for text in strings_in(history) if "stand: " in text]
         if not files:
             calls = [call("read", number, path=path) for number, path in enumerate("ab")]
             return {"reasoning": f"Ich suche {surname}.", "tool_calls": calls}
@@ -49,10 +50,14 @@ def act_as_the_model(model):
     model.answer = answer
 
 
-def _strings(node):
+def history_of(body):
+    return body.get("messages") or body.get("contents") or body["input"]
+
+
+def strings_in(node):
     if isinstance(node, dict | list):
         for item in node.values() if isinstance(node, dict) else node:
-            yield from _strings(item)
+            yield from strings_in(item)
     elif isinstance(node, str):
         yield node
 
@@ -62,6 +67,7 @@ class Agent:
         self.model = model
         self.openai = OpenAI(base_url=f"{url}/v1", api_key=key, max_retries=0)
         self.anthropic = Anthropic(base_url=url, api_key=key, max_retries=0)
+        self.google = genai.Client(api_key=key, http_options={"base_url": url})
         self.is_streamed = is_streamed
         self.files = {"a": FILE, "b": "leer"}
 
@@ -124,6 +130,26 @@ class Agent:
         history.append({"role": "user", "content": results})
         return "".join(block.text for block in blocks if block.type == "text")
 
+    def gemini(self, history):
+        if isinstance(history[0], dict):
+            history[0] = genai.types.UserContent(history[0]["content"])
+        tools = [{"function_declarations": [{"name": n, "parameters": SCHEMA} for n in TOOLS]}]
+        request = {"model": self.model, "contents": history, "config": {"tools": tools}}
+        if self.is_streamed:
+            chunks = list(self.google.models.generate_content_stream(**request))
+        else:
+            chunks = [self.google.models.generate_content(**request)]
+        parts = [part for chunk in chunks for part in chunk.parts or ()]
+        results = [
+            genai.types.Part.from_function_response(
+                name=one.name, response={"output": self._use(one.name, one.args)}
+            )
+            for part in parts
+            if (one := part.function_call)
+        ]
+        history += genai.types.ModelContent(parts), genai.types.UserContent(results or "Danke")
+        return "".join(part.text for part in parts if part.text and not part.thought)
+
 
 def _checked(events):
     """The deltas, and every event that repeats them, have to agree."""
@@ -134,7 +160,7 @@ def _checked(events):
         text = "".join(event.delta for event in own if event.type.endswith(".delta"))
         repeats = [event for event in own if event.type.endswith(".done")]
         assert len(repeats) >= 2
-        assert all(text in _strings(one.to_dict()) for one in [*repeats, item])
+        assert all(text in strings_in(one.to_dict()) for one in [*repeats, item])
     return response
 
 
@@ -145,6 +171,6 @@ def check_agent(agent, api, model):
     assert agent.files["a"] == FILE.replace("geschieden", "verheiratet")
     assert [value for value in VALUES if value in model.seen] == []
     assert "58.400 €" in model.seen
-    histories = [json.dumps(body.get("messages") or body["input"]) for body in model.requests]
+    histories = [json.dumps(history_of(body)) for body in model.requests]
     assert len(histories) == 3
     assert all(later.startswith(earlier[:-1]) for earlier, later in pairwise(histories))

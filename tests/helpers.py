@@ -112,12 +112,12 @@ class Server:
     log_file: Path
 
     @classmethod
-    def start(cls, stack, folder, *flags, command=(*COMMAND, "serve"), **variables):
-        port = free_port()
+    def start(cls, stack, folder, *flags, command=(*COMMAND, "serve"), port=0, **variables):
+        port = port or free_port()
         log_file = folder / f"{port}.log"
         process = subprocess.Popen(
             [*command, "--port", str(port), *flags],
-            env={**os.environ, "PII_WORKERS": "1", **variables},
+            env={**os.environ, "PII_WORKERS": "1", "XDG_STATE_HOME": str(folder), **variables},
             cwd=ROOT,
             stderr=stack.enter_context(log_file.open("w")),
             start_new_session=True,

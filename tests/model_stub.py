@@ -1,10 +1,12 @@
-"""A model on loopback, with OpenAI's and Anthropic's APIs, that records what it is sent."""
+"""A model on loopback, with the providers' APIs, that records what it is sent."""
 
 import html
 import json
 import random
 import re
+import secrets
 import threading
+from collections import Counter
 from contextlib import contextmanager
 from itertools import chain, zip_longest
 from urllib.parse import quote
@@ -45,10 +47,12 @@ class ModelStub:
 
     The message may also have `reasoning`. It is sent in the API that was asked, and streams are cut
     at random. `send` can change a stream's lines, and `fault` gives a reply in place of any answer.
+
+    In an answer, `LAST_NAME_2` stands for the second keyed token of that type in the request.
     """
 
     def __init__(self):
-        self.requests, self.headers = [], []
+        self.requests, self.headers, self.sent = [], [], []
         self.answer = lambda body: {"content": body["messages"][-1]["content"]}
         self.send = iter
         self.fault = None
@@ -60,18 +64,26 @@ class ModelStub:
     def seen(self):
         return json.dumps(self.requests, ensure_ascii=False)
 
+    @property
+    def seen_numbered(self):
+        """With the keyed tokens numbered in the same way."""
+        return "".join(_renamed(body, _numbers_in(body)) for body in self.requests)
+
     def _reply(self, path):
         body = request.get_json(silent=True)
         if request.method == "POST":  # LiteLLM asks for the list of models when it likes
             self.requests.append(body)
+            self.sent.append(request.get_data(as_text=True))
         self.headers.append(dict(request.headers) | {"URL": request.full_path})
-        path = path.removeprefix("v1/")
+        path = next((name for name in (*_FIXED, *_APIS) if path.endswith(name)), path)
         if self.fault:
             return self.fault()
         if path in _FIXED:
             return _FIXED[path]
-        whole, events = _APIS[path](self.answer(body), body, self._pieces)
-        if not body.get("stream"):
+        keyed = {number: token for token, number in _numbers_in(body).items()}
+        message = json.loads(_renamed(self.answer(body), keyed))
+        whole, events = _APIS[path](message, body, self._pieces)
+        if not (body.get("stream") or request.args.get("alt") == "sse"):
             return whole
         return Response(self.send(map(_as_sent, events)), mimetype="text/event-stream")
 
@@ -82,9 +94,27 @@ class ModelStub:
             text = text[length:]
 
 
+def _numbers_in(body):
+    numbers, counts = {}, Counter()
+    for token, kind in re.findall(r"<(([A-Z_]+)_\d{6,9})>", json.dumps(body)):
+        if token not in numbers:
+            counts[kind] += 1
+            numbers[token] = f"{kind}_{counts[kind]}"
+    return numbers
+
+
+def _renamed(value, names):
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub(r"(?:(?<=%3C)|\b)[A-Z_]+_\d+", lambda token: names.get(token[0], token[0]), text)
+
+
 def call(name, number=0, **arguments):
     function = {"name": name, "arguments": json.dumps(arguments)}
     return {"id": f"call_{name}_{number}", "type": "function", "function": function}
+
+
+def new_id(prefix):
+    return f"{prefix}_{secrets.token_hex(12)}"
 
 
 def _as_sent(event):
@@ -187,23 +217,51 @@ def _responses(message, body, pieces):
 
     if text := message.get("reasoning"):
         summary = [{"type": "summary_text", "text": text}]
-        item = {"type": "reasoning", "id": "rs_1", "summary": summary, "encrypted_content": "c2ln"}
+        item = {
+            "type": "reasoning",
+            "id": new_id("rs"),
+            "summary": summary,
+            "encrypted_content": "c2ln",
+        }
         add(item, {"summary": []}, "reasoning_summary_text", "text", text, summary_index=0)
     if text := message.get("content"):
         part = {"type": "output_text", "text": text, "annotations": []}
-        item = {"type": "message", "id": "msg_1", "role": "assistant", "content": [part]}
+        item = {"type": "message", "id": new_id("msg"), "role": "assistant", "content": [part]}
         add(item, {"content": []}, "output_text", "text", text, part, content_index=0, logprobs=[])
     for one in message.get("tool_calls", []):
-        item = {"type": "function_call", "id": "fc_1", "call_id": one["id"], **one["function"]}
-        add(item, {"arguments": ""}, "function_call_arguments", "arguments", item["arguments"])
-    head = {"id": "r1", "object": "response", "created_at": 1, "model": "stub"}
+        item = {"id": new_id("fc"), "call_id": one["id"], **one[one["type"]]}
+        if one["type"] == "custom":
+            item["type"] = "custom_tool_call"
+            add(item, {"input": ""}, "custom_tool_call_input", "input", item["input"])
+        else:
+            item["type"] = "function_call"
+            add(item, {"arguments": ""}, "function_call_arguments", "arguments", item["arguments"])
+    head = {"id": new_id("resp"), "object": "response", "created_at": 1, "model": "stub"}
     whole = head | {"status": "completed", "output": items}
     start = {"type": "response.created", "response": head | {"output": []}}
     events = [start, *events, {"type": "response.completed", "response": whole}]
     return whole, [event | {"sequence_number": number} for number, event in enumerate(events)]
 
 
+def _gemini(message, body, pieces):
+    def response(parts, **end):
+        candidate = {"content": {"role": "model", "parts": parts}, "index": 0, **end}
+        return {"candidates": [candidate], "usageMetadata": {"totalTokenCount": 2}}
+
+    thoughts = [{"text": text, "thought": True} for text in pieces(message.get("reasoning"))]
+    calls = [
+        {"functionCall": {"name": name, "args": json.loads(text)}, "thoughtSignature": "c2ln"}
+        for name, text in (one["function"].values() for one in message.get("tool_calls", []))
+    ]
+    text = message.get("content")
+    parts = [*thoughts, *({"text": piece} for piece in pieces(text)), *calls]
+    events = [*(response([part]) for part in parts[:-1]), response(parts[-1:], finishReason="STOP")]
+    return response([*([{"text": text}] if text else []), *calls], finishReason="STOP"), events
+
+
 _APIS = {
+    "enerateContent": _gemini,
+    "awPredict": _messages,
     "chat/completions": _chat,
     "completions": _completions,
     "messages": _messages,
@@ -212,5 +270,11 @@ _APIS = {
 _FIXED = {
     "embeddings": {"object": "list", "data": [{"index": 0, "embedding": [0.5]}], "usage": _USAGE},
     "messages/count_tokens": {"input_tokens": 7},
+    "count-tokens:rawPredict": {"input_tokens": 7},
+    "responses/input_tokens": {"object": "response.input_tokens", "input_tokens": 7},
+    ":countTokens": {"totalTokens": 7},
+    ":batchEmbedContents": {"embeddings": [{"values": [0.5]}]},
+    ":predict": {"predictions": [{"embeddings": {"values": [0.5]}}]},
+    "models/stub": {"id": "stub", "object": "model"},
     "models": {"object": "list", "data": [{"id": "stub", "object": "model"}]},
 }

@@ -2,6 +2,7 @@
 
 import collections.abc
 import types
+from enum import Enum
 from itertools import cycle, islice
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -24,9 +25,19 @@ def samples(kind, text, outer=()):
         return [{"key": value} for value in samples(arguments[1], text, outer)]
     if origin is not None:  # a list of some kind
         return [[value] for value in samples(arguments[0], text, outer)]
-    if is_typeddict(kind) or (isinstance(kind, type) and issubclass(kind, BaseModel)):
+    if is_typeddict(kind) or (isinstance(kind, type) and BaseModel in kind.__mro__[1:]):
         return [] if kind in outer else _objects(kind, text, (*outer, kind))
-    return {str: [text], object: [text], Any: [text], int: [1], float: [0.5]}.get(kind, [])
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return [one.value for one in kind][:1]
+    return {
+        str: [text],
+        bytes: ["eA=="],
+        bool: [True],
+        object: [text],
+        Any: [text],
+        int: [1],
+        float: [0.5],
+    }.get(kind, [])
 
 
 def _objects(kind, text, outer):

@@ -7,7 +7,7 @@ import runpy
 import pytest
 from openai import OpenAI
 
-from analyzer_service.masking.sealing import new_key
+from analyzer_service.masking.keys import new_key
 from tests.helpers import ROOT
 from tests.model_stub import serving
 

@@ -1,25 +1,29 @@
 """Read a request's body as a JSON object, whatever its content type says."""
 
+import gzip
 import json
 import re
 import zlib
 from collections.abc import Callable, Mapping
-from gzip import BadGzipFile, GzipFile
 from io import BytesIO
 from typing import Any
 
+import zstandard
 from flask import request
 from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import ClientDisconnected
 
+from analyzer_service.api.numbers import Digits
 from analyzer_service.api.views import current_engine
 from analyzer_service.errors import ApiError, bad_request, too_large
 
 MAX_VALUES = 2_000_000  # parsed, a body of empty lists takes twenty times its size
 PIECE_BYTES = 256 * 1024  # a body below this size never waits for room
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_NOT_FINITE = {"Infinity": "1e999", "NaN": "null"}
-_STRING_OR_NOT_FINITE = re.compile("|".join([_STRING.pattern, *_NOT_FINITE]))
+_UNPACKERS: dict[str, Callable[[BytesIO], Any]] = {
+    **dict.fromkeys(("gzip", "x-gzip"), gzip.open),
+    "zstd": zstandard.open,
+}
 
 
 class _DuplicateKey(str):
@@ -37,15 +41,6 @@ def json_body(keep_duplicates: bool = False) -> dict[str, Any]:
 def values_of(body: Mapping[str, Any], key: str) -> list[Any]:
     """The value of each duplicate of the key, without nulls."""
     return [value for name, value in body.items() if name == key and value is not None]
-
-
-def dump_json(value: Any, **options: Any) -> str:
-    """Python reads `1e999` as infinity, and would write it as `Infinity`, which is not JSON."""
-    try:
-        return json.dumps(value, allow_nan=False, **options)
-    except ValueError:
-        source = json.dumps(value, **options)
-        return _STRING_OR_NOT_FINITE.sub(lambda part: _NOT_FINITE.get(part[0], part[0]), source)
 
 
 def read_texts(body: Mapping[str, Any], max_batch: int) -> list[str]:
@@ -67,31 +62,34 @@ def is_batch(body: Mapping[str, Any]) -> bool:
 
 def _read(limit: int) -> bytes:
     """Werkzeug's own limit would cut a chunked body short, where this refuses it."""
-    is_packed, announced = _is_gzip(), request.content_length or 0
+    unpacker, announced = _unpacker(), request.content_length or 0
     _check_size(announced, limit)
-    size = announced if announced and not is_packed else limit
+    size = announced if announced and not unpacker else limit
     try:
         data = _read_pieces(request.stream.read, size, limit)
     except (OSError, ParseException):
         raise ClientDisconnected from None
     if len(data) < announced:
         raise ClientDisconnected
-    return _unpack(data, limit) if is_packed else data
+    return _unpack(data, unpacker, limit) if unpacker else data
 
 
-def _is_gzip() -> bool:
+def _unpacker() -> Callable[[BytesIO], Any] | None:
     encoding = request.headers.get("Content-Encoding", "").lower()
-    if encoding not in ("", "identity", "gzip", "x-gzip"):
-        raise ApiError(415, "unsupported_encoding", "Content-Encoding must be gzip or identity")
-    return encoding.endswith("gzip")
+    if encoding not in ("", "identity", *_UNPACKERS):
+        message = "Content-Encoding must be gzip, zstd or identity"
+        raise ApiError(415, "unsupported_encoding", message)
+    return _UNPACKERS.get(encoding)
 
 
-def _unpack(packed: bytes, limit: int) -> bytes:
+def _unpack(packed: bytes, unpacker: Callable[[BytesIO], Any], limit: int) -> bytes:
     try:
-        with GzipFile(fileobj=BytesIO(packed)) as file:
+        with unpacker(BytesIO(packed)) as file:
             return _read_pieces(file.read, limit, limit)
-    except (BadGzipFile, EOFError, zlib.error):
+    except (gzip.BadGzipFile, EOFError, zlib.error):
         raise ApiError(400, "invalid_gzip", "The body is not a valid gzip stream") from None
+    except zstandard.ZstdError:
+        raise ApiError(400, "invalid_zstd", "The body is not a valid zstd stream") from None
 
 
 def _read_pieces(read: Callable[[int], bytes], size: int, limit: int) -> bytes:
@@ -131,7 +129,7 @@ def _parse_json(source: str, max_depth: int, keep_duplicates: bool) -> Any:
     too_deep = too_large(f"JSON is nested more than {max_depth} levels deep")
     make_object = _with_duplicates if keep_duplicates else None
     try:
-        value = json.loads(source, strict=False, object_pairs_hook=make_object)
+        value = json.loads(source, strict=False, parse_float=Digits, object_pairs_hook=make_object)
     except RecursionError:
         raise too_deep from None
     level = [value]

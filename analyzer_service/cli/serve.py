@@ -10,7 +10,7 @@ from analyzer_service.cli.settings_options import (
     refusing_bad_configuration,
     settings_options,
 )
-from analyzer_service.server.shared_metrics import shared_metrics
+from analyzer_service.server.shared_metrics import share_metrics
 from analyzer_service.settings import Settings
 
 
@@ -21,8 +21,9 @@ def serve(**flags: Any) -> None:
     settings = read_settings(flags)
 
     gc.disable()  # loading makes next to no garbage, and looking for it takes a fifth of the time
-    with shared_metrics(), refusing_bad_configuration():
+    share_metrics()
+    with refusing_bad_configuration():
         from analyzer_service.app import create_app
         from analyzer_service.server.gunicorn import Server
 
-        Server(create_app(settings), settings).run()
+        Server(create_app(settings, keeps_token_key=True), settings).run()

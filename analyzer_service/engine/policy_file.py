@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from analyzer_service.engine.profiles import BUILT_IN, Action, Profile, ToolPolicy
+from analyzer_service.engine.profiles import BUILT_IN, Action, Profile, Reveal, ToolPolicy
 from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.errors import ConfigurationError, blaming
 from analyzer_service.settings import PROFILE_NAME, RestoreMode, Settings, TokenStyle
@@ -19,10 +19,9 @@ from recognizers.text.whole_words import folded
 from recognizers.user_regex import BadRegexError
 
 _TypeName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,31}$")]
-_Words = Annotated[
-    list[Annotated[str, Field(pattern=r"\S")]],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-]
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+_Text = Annotated[str, Field(pattern=r"\S")]
+_Words = Annotated[list[_Text], _ONE_OR_MORE]
 
 
 class _Section(BaseModel):
@@ -42,6 +41,8 @@ class _Definition(_Section):
     patterns: dict[_TypeName, _Words] = {}
     allow: _Words = []
     style: TokenStyle | None = None
+    reveal: Annotated[list[Reveal], _ONE_OR_MORE] = []
+    note: Annotated[bool | _Text | None, Field(union_mode="left_to_right")] = None
     tools: _Tools = _Tools()
     media: Literal["pass", "refuse"] | None = None
 
@@ -114,6 +115,8 @@ def _extended(base: Profile, name: str, own: _Definition, registry: Registry) ->
         rules=tuple(rules),
         allow=base.allow | {folded(clean(value)).strip() for value in own.allow},
         style=own.style or base.style,
+        reveal=base.reveal.union(own.reveal),
+        note=base.note if own.note is None else own.note,
         tools=ToolPolicy(
             own.tools.restore or base.tools.restore,
             {**base.tools.receives_pii, **own.tools.receives_pii},

@@ -13,6 +13,7 @@ from recognizers.spans import Kind, Rank, Span
 from recognizers.text.whole_words import WholeWords, folded
 
 Action = Literal["mask", "personal", "keep", "block"]
+Reveal = Literal["birth_year", "country_code", "mail_provider"]
 
 # What the action `personal` leaves readable: always, and in a text about nobody.
 _PUBLIC = {
@@ -35,6 +36,7 @@ class ToolPolicy:
     restore: RestoreMode | None = None
     receives_pii: Mapping[str, bool | list[str]] = field(default_factory=dict)
     never: frozenset[str] = frozenset()
+    spares_web_tools: bool = False  # those that have the usual names get no values either
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ class Profile:
     actions: Mapping[str, Action] = field(default_factory=dict)  # any other default type is masked
     rules: tuple[Recognizer, ...] = ()  # its deny lists and patterns
     allow: frozenset[str] = frozenset()  # in lower case
-    style: TokenStyle | None = None
+    style: TokenStyle | None = None  # as the operator named it
+    default_style: TokenStyle | None = None  # on /v1/protect
+    reveal: frozenset[Reveal] = frozenset()
+    note: str | bool = True  # the proxy's note to the model: the usual one, none, or this text
     has_stable_history: bool = False
     tools: ToolPolicy = field(default_factory=ToolPolicy)
     media: Literal["pass", "refuse"] | None = None
@@ -70,7 +75,7 @@ PERSONAL = Profile(
         **dict.fromkeys(types_with(Trait.PERSONAL), "mask"),
         **dict.fromkeys(types_with(Trait.JUDGED), "personal"),
     },
-    style="linked",
+    default_style="linked",
     has_stable_history=True,
 )
 BUILT_IN = {profile.name: profile for profile in (CLASSIC, PERSONAL)}

@@ -26,6 +26,8 @@ class Telemetry:
     blocked: list[str] = field(default_factory=list)  # the types
     error: str | None = None  # its code
     upstream_error: tuple[str, str] | None = None  # the upstream's name, and the cause
+    store_failed: bool = False
+    unknown_tokens: int = 0  # in an answer
     characters: int = 0
     spans: Counter[str] = field(default_factory=Counter)  # by type
     unscanned: Counter[str] = field(default_factory=Counter)  # characters, by cause

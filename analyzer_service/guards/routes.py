@@ -1,6 +1,7 @@
 """The routes that answer yes or no."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 from flask import Blueprint, Response, current_app, jsonify
@@ -32,8 +33,9 @@ from analyzer_service.guards.schemas import (
     read_outgoing,
     read_rules,
 )
-from analyzer_service.masking.bodies.fields import Place
 from analyzer_service.masking.content import Content
+from analyzer_service.providers.common.data import Opens
+from analyzer_service.providers.common.fields import Place
 from analyzer_service.settings import OffsetUnit
 
 routes = Blueprint("guards", __name__, url_prefix="/v1")
@@ -49,7 +51,8 @@ def signal() -> Response:
     options = SignalOptions.read(body, telemetry.warnings)
     rules = read_rules(body, settings.mandate, telemetry.warnings)
     policy = current_policy(options)
-    verdicts = signals.signal(content.listed(opens_json=False), rules, engine, policy, telemetry)
+    items = replace(content, opens=Opens.NOTHING).listed()
+    verdicts = signals.signal(items, rules, engine, policy, telemetry)
     unit = options.offsets or settings.offsets
     return jsonify(
         rules=[

@@ -12,9 +12,9 @@ from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.guards.schemas import PARTS, Reason, SignalRule
-from analyzer_service.masking.bodies.fields import Field, Unread
 from analyzer_service.masking.conversation import Part, parts_of
 from analyzer_service.masking.records import Record, records_of
+from analyzer_service.providers.common.fields import Field, Unread
 from recognizers.spans import Span
 from recognizers.text.blocks import SHORTEST, cut, with_margins
 

@@ -2,15 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from analyzer_service.api.body import is_batch, read_texts
 from analyzer_service.api.lenient import Lenient
 from analyzer_service.api.options import ScanOptions
 from analyzer_service.errors import bad_request, too_large
-from analyzer_service.masking.bodies.fields import Field, Message, Place, Unread, Visit, role_named
-from analyzer_service.masking.bodies.walk import Walk
 from analyzer_service.masking.sealing import invalid_vault
+from analyzer_service.providers.common import any_api
+from analyzer_service.providers.common.data import DataWalk, Opens, is_json
+from analyzer_service.providers.common.fields import (
+    Field,
+    Message,
+    Place,
+    Unread,
+    Visit,
+    role_named,
+)
+from analyzer_service.providers.common.restoring import Restorer
+from analyzer_service.providers.common.shapes import Shape
+from analyzer_service.providers.common.walk import Walk
 
 MAX_BRANCHES, MAX_FIELDS = 64, 200_000
 
@@ -23,7 +35,7 @@ class WithContent(Lenient):
     text: str | list[str] | None = None
     """Send this or `request`."""
     request: dict[str, Any] | None = None
-    """An OpenAI chat, Responses, completions or embeddings body, or an Anthropic messages body."""
+    """The body of a request to OpenAI, Anthropic or Gemini."""
 
 
 class WithVault(Lenient):
@@ -40,6 +52,9 @@ class Content:
     key: str
     value: Any
     place: Place
+    shape: Shape | None = None  # if the API is known
+    model: str = ""  # if the body does not name it
+    opens: Opens = Opens.EVERYTHING
 
     @classmethod
     def read(cls, body: Mapping[str, Any], key: str, source: Place, max_batch: int) -> "Content":
@@ -56,7 +71,7 @@ class Content:
     def of_body(cls, key: str, body: dict[str, Any]) -> "Content":
         return cls(key, body, Place((), "assistant" if key == "response" else "user"))
 
-    def listed(self, opens_json: bool = True) -> list[Field | Unread]:
+    def listed(self) -> list[Field | Unread]:
         """The fields, and what is no text, in order."""
         items: list[Field | Unread] = []
 
@@ -66,25 +81,36 @@ class Content:
             items.append(one)
             return one.text
 
-        self.rewritten(note, items.append, opens_json)
+        self.rewritten(note, items.append)
         return items
 
     def rewritten(
         self,
         visit: Visit,
         report: Callable[[Unread], None] = lambda _: None,
-        opens_json: bool = True,
+        restorer: Restorer | None = None,
     ) -> Any:
         if isinstance(self.value, dict):
-            walk = Walk(visit, report, is_response=self.key == "response", opens_json=opens_json)
-            return walk.body(self.value, self.place)
+            guess = any_api.guess_in_response if restorer else any_api.guess_in_request
+            walk = Walk(visit, report, self.opens, restorer, None if self.shape else guess)
+            shape = self.shape or any_api.shape_of(self.value, is_response=bool(restorer))
+            return walk.value(self.value, shape, self.place)
+        read = partial(_within_json, visit) if restorer else visit
         if isinstance(self.value, str):
-            return visit(self._field(self.value))
-        return [visit(self._field(text, index)) for index, text in enumerate(self.value)]
+            return read(self._field(self.value))
+        return [read(self._field(text, index)) for index, text in enumerate(self.value)]
 
     def _field(self, text: str, *index: int) -> Field:
         path = (*self.place.path, *index)
         return Field(text, self.place._replace(path=path, message=Message(path, self.place.role)))
+
+
+def _within_json(visit: Visit, one: Field) -> str:
+    """A text that is JSON stays so, whatever the values hold."""
+    if not (one.text.lstrip().startswith(("{", "[", '"')) and is_json(one.text)):
+        return visit(one)
+    walk = DataWalk(visit, lambda _: None, Opens.EVERYTHING)
+    return str(walk.arguments(one.text, one.place._replace(escapes=0)))
 
 
 def read_source(body: Mapping[str, Any], warnings: set[str]) -> Place:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from analyzer_service.masking.bodies.fields import Message, Place
-from analyzer_service.masking.bodies.protocol import CONVERSATION
+from analyzer_service.providers.common.fields import Message, Place
 
 Part = Literal["request", "tool_results", "history"]
+_CONVERSATION = {"messages", "input", "contents", "prompt", "suffix", "text"}
 
 
 def parts_of(places: Sequence[Place]) -> list[Part | None]:
@@ -33,7 +33,7 @@ def parts_of(places: Sequence[Place]) -> list[Part | None]:
 
 
 def _is_in_conversation(place: Place) -> bool:
-    return bool(place.path) and place.path[0] in CONVERSATION
+    return bool(place.path) and place.path[0] in _CONVERSATION
 
 
 def turns_of(places: Sequence[Place]) -> list[list[int]]:

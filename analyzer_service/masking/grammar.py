@@ -13,9 +13,17 @@ from urllib.parse import unquote
 
 import regex
 
-from analyzer_service.masking.tokens import DIGEST_DIGITS, NUMBERED, SALT_DIGITS, digest_pattern
+from analyzer_service.masking.tokens import (
+    DIGEST_DIGITS,
+    KEYED_DIGITS,
+    NUMBERED,
+    SALT_DIGITS,
+    digest_pattern,
+)
 from recognizers.text.clues import Index
 
+# A word keeps its digits when another request takes it for another part of a name.
+_KEYED_NAME = re.compile(rf"^(?:(?:FEMALE|MALE|LAST) NAME|PERSON)(?= \d{{{KEYED_DIGITS},}}$)")
 _LONGEST = 200  # of an altered token
 LOOKS_BEHIND = 6
 
@@ -123,7 +131,8 @@ grammar = lru_cache(maxsize=64)(Grammar)
 
 def plain_form(token: str) -> str:
     """What all spellings of a token have in common, given its core or its exact form."""
-    return " ".join(re.findall("[A-Z]+|[0-9]+", unquote(html.unescape(token)).upper()))
+    words = " ".join(re.findall("[A-Z]+|[0-9]+", unquote(html.unescape(token)).upper()))
+    return _KEYED_NAME.sub("NAME", words)
 
 
 def _one_of(names: frozenset[str], joint: str) -> str:

@@ -1,16 +1,18 @@
-"""Remember how a conversation's turns were masked, so that a client can resend them cheaply.
+"""What is known of the earlier turns that a client resends.
 
-With a stable history and a new vault, a turn's spans depend only on it and the earlier turns. They
-are cached under a hash of all those, as offsets. No value is kept.
+A turn's spans depend only on it and the earlier turns. They are cached under a hash of all those,
+as offsets. No value is kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from analyzer_service.engine.cache import Cache
-from analyzer_service.masking.bodies.fields import Field
-from recognizers.spans import Rank
+from analyzer_service.providers.common.fields import Field
+from recognizers.spans import Rank, Source, Span
+
+_RESTORED = Source("Restored", Rank.COPY)
 
 
 class Learnt(NamedTuple):
@@ -38,23 +40,62 @@ class Decided(NamedTuple):
     by_field: list[list[ToMask]]
 
 
+class Restoration(NamedTuple):
+    """Where a value was put into an answer. For a token that is unknown, there is no value."""
+
+    start: int
+    end: int
+    entity_type: str
+    value: str = ""
+    token: str = ""
+    written: str = ""  # the token as the provider spelt it
+
+
+Restorations = Mapping[int, Sequence[Restoration]]  # by the field's number
+
+
+class Answers(Protocol):
+    """The records of earlier answers."""
+
+    def whole_texts(self, fields: Sequence[Field], turns: Sequence[Sequence[int]]) -> Restorations:
+        """The texts that the provider wrote, at this very point of the conversation."""
+
+    def lines(self, texts: Mapping[int, str]) -> Restorations:
+        """The values in lines that any answer had."""
+
+
+class Past(NamedTuple):
+    turns: Sequence[Decided] = ()  # as many of the first as are known
+    as_written: Restorations = {}
+    restored: Mapping[int, list[Span]] = {}
+
+
 class History:
-    def __init__(self, cache: Cache, *conditions: object) -> None:
+    def __init__(self, cache: Cache, answers: Answers, *conditions: object) -> None:
         """The conditions have to name everything else that the spans depend on."""
-        self._cache = cache
+        self._cache, self._answers = cache, answers
         self._conditions = conditions
         self._keys: list[bytes] = []
 
-    def recall(self, turns: Sequence[Sequence[Field]]) -> list[Decided]:
-        """For as many of the first turns as are known."""
-        self._keys = list(self._chained(turns))
-        return list(takewhile(bool, map(self._cache.get, self._keys)))
+    def recall(
+        self, fields: Sequence[Field], turns: Sequence[Sequence[int]], *conditions: object
+    ) -> Past:
+        key = self._cache.key("", "history", *self._conditions, *conditions)
+        self._keys = list(self._chained(key, [[fields[n] for n in turn] for turn in turns]))
+        known = list(takewhile(bool, map(self._cache.get, self._keys)))
+        as_written = self._answers.whole_texts(fields, turns)
+        new = (number for turn in turns[len(known) :] for number in turn)
+        in_lines = self._answers.lines({n: fields[n].text for n in new if n not in as_written})
+        restored = {
+            number: [Span(one.entity_type, *one[:2], _RESTORED) for one in own if one.entity_type]
+            for number, own in {**in_lines, **as_written}.items()
+        }
+        return Past(known, as_written, restored)
 
     def remember(self, turn: int, decided: Decided) -> None:
         self._cache.put(self._keys[turn], decided)
 
-    def _chained(self, turns: Sequence[Sequence[Field]]) -> Iterator[bytes]:
-        key = self._cache.key("", "history", *self._conditions)
+    def _chained(self, key: bytes, turns: Sequence[Sequence[Field]]) -> Iterator[bytes]:
         for fields in turns:
             layout = [(len(text), *rest) for text, *rest in fields]
             key = self._cache.key("".join(field.text for field in fields), key, layout)

@@ -11,10 +11,11 @@ from analyzer_service.engine.engine import Analysis
 from analyzer_service.engine.merge import precedence
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import is_personal
-from analyzer_service.masking.bodies.fields import Field, Message
 from analyzer_service.masking.history import Decided, Learnt, ToMask
 from analyzer_service.masking.own_tokens import BY_HAND, Tokens
+from analyzer_service.masking.request_names import RequestNames
 from analyzer_service.masking.vault import Vault
+from analyzer_service.providers.common.fields import Field, Message
 from recognizers.entity_types import PERSON
 from recognizers.spans import Rank, Source, Span
 from recognizers.text.blocks import MARGIN
@@ -44,7 +45,9 @@ class KnownValues:
         for entry in vault.entries.values():
             self._add(entry.value, entry.entity_type)
 
-    def decide(self, turn: Sequence[Scanned]) -> tuple[list[list[Span]], Decided]:
+    def decide(
+        self, turn: Sequence[Scanned], names: RequestNames
+    ) -> tuple[list[list[Span]], Decided]:
         """The spans to mask in each field, also as offsets. Its values are known from here on."""
         learnt: list[Learnt] = []
         by_message: dict[Message | None, list[Scanned]] = defaultdict(list)
@@ -61,7 +64,11 @@ class KnownValues:
                 spans = sorted([*item.analysis.spans, *doubtful], key=lambda span: span.start)
                 analyses[number] = replace(item.analysis, spans=spans)
         by_field = [
-            list(item.tokens.around([*analysis.spans, *self._copies_in(analysis)]))
+            [
+                span
+                for span in item.tokens.around([*analysis.spans, *self._copies_in(analysis)])
+                if not names.covers(item.field, span)
+            ]
             for item, analysis in zip(turn, analyses, strict=True)
         ]
         return by_field, Decided(learnt, [list(map(self._as_offsets, one)) for one in by_field])

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from analyzer_service.engine.detection import WITHHELD
-from analyzer_service.masking.bodies.fields import FROM_OUTSIDE, Field
 from analyzer_service.masking.grammar import grammar
-from analyzer_service.masking.tokens import FALLBACK_TYPE, is_numbered
+from analyzer_service.masking.tokens import FALLBACK_TYPE, is_keyed, is_numbered
 from analyzer_service.masking.vault import Vault
+from analyzer_service.providers.common.fields import FROM_OUTSIDE, Field
 from recognizers.spans import Rank, Source, Span
 
 BY_HAND = Source("Manual", Rank.MANUAL)
@@ -68,7 +68,7 @@ def sort_tokens(fields: Sequence[Field], vault: Vault, types: frozenset[str]) ->
                 elif is_known or not _LONG_NUMBER.search(core):
                     vault.add_literal(core)
             elif token not in vault.entries:
-                if is_numbered(token) or not is_models:  # or it is made up
+                if not is_models or (is_numbered(token) and not is_keyed(token)):  # else unknown
                     vault.add_literal(token)
                 tokens.foreign += 1
             elif token in guesses or token in vault.tokens:

@@ -15,8 +15,8 @@ from analyzer_service.engine.engine import Analysis, Engine
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import Field, escaped
 from analyzer_service.masking.conversation import parts_of
+from analyzer_service.providers.common.fields import Field, escaped
 from recognizers.spans import Span
 
 

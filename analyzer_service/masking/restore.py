@@ -3,19 +3,30 @@
 import html
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
 from analyzer_service.engine.profiles import ToolPolicy
 from analyzer_service.engine.registry import canonical
 from analyzer_service.errors import too_large
-from analyzer_service.masking.bodies.fields import UNKNOWN_TOOL, Field, Place, escaped
 from analyzer_service.masking.grammar import LOOKS_BEHIND, Found, grammar
 from analyzer_service.masking.tokens import is_numbered, type_of
 from analyzer_service.masking.vault import Entry, Vault
+from analyzer_service.providers.common.fields import UNKNOWN_TOOL, Field, Place, escaped, snake_case
+from analyzer_service.providers.common.restoring import Moves, Replacement
+from analyzer_service.providers.common.stream import READER
 
 _TOOL = "tool:"
-_VALID_IN_JSON = re.compile(r'(?:[^"\\\x00-\x1f]|\\["\\/nrt]|\\u[0-9a-fA-F]{4})*')
+# The usual names of tools that search the web or fetch a page, in snake case
+_WEB = "web|internet|online|google|bing|brave|duckduckgo|ddg|tavily|exa|serp(?:api|er)?|perplexity"
+_WEB_TOOL = re.compile(
+    rf"(?:^|[_.-])(?:(?:{_WEB})[_.-]*(?:search|fetch|browse|query|extract|run)"
+    rf"|(?:search|fetch|browse|scrape|crawl)_?(?:the_)?(?:{_WEB})"
+    r"|(?:fetch|browse|scrape|crawl|open|read|visit|load)_?(?:url|web_?(?:page|site))s?"
+    r"|browser_navigate|firecrawl|http_(?:get|post|request))(?:$|[_.-])"
+    rf"|(?:^|__|\.)(?:{_WEB}|fetch|browse|fetch_page)$"
+)
 
 
 def tool_origin(tool: str) -> str:
@@ -25,6 +36,8 @@ def tool_origin(tool: str) -> str:
 def may_get(tool: str, entry: Entry, policy: ToolPolicy) -> bool:
     # A tool without a name may be any, and a namespace does not hide one.
     if policy.never and (tool == UNKNOWN_TOOL or {tool, tool.rpartition(".")[2]} & policy.never):
+        return False
+    if policy.spares_web_tools and _WEB_TOOL.search(snake_case(tool)):
         return False
     if policy.restore in ("all", "none"):
         return policy.restore == "all"
@@ -55,11 +68,30 @@ class Restorer:
         self._tool_policy = tool_policy
         self._characters_left = max_characters
         self.grammar = grammar(frozenset(vault.prefixes), vault.numbered_types())
+        self.documents: Sequence[Moves] = ()
         self.unknown_tokens = self.repaired_tokens = 0
         self.skipped: Counter[Skipped] = Counter()
 
     def restored(self, one: Field) -> str:
+        self.note_complete(one)
         return self.restored_between(one, 0, len(one.text))[0]
+
+    def pieces(self, place: Place) -> "Pieces":
+        return Pieces(self, place)
+
+    def note_complete(self, one: Field) -> None:
+        """Is told each text of the answer, with its tokens, once all of it is there."""
+
+    def replacements(self, text: str) -> list[Replacement]:
+        """What a reader gets. Nothing is counted."""
+        changes = self.changes(Field(text, READER))
+        return [Replacement(found.start, found.end, new) for found, new, _ in changes]
+
+    def changes(self, one: Field) -> Iterator[tuple[Found, str, Entry | None]]:
+        for found in self.grammar.find(one.text):
+            new, entry = self._outcome(found, one.place)
+            if new != found.written:
+                yield found, new, entry
 
     def restored_between(self, one: Field, start: int, end: int) -> tuple[str, int]:
         """A token that starts before `end` is taken whole, so this also returns the real end."""
@@ -67,33 +99,35 @@ class Restorer:
         for found in self.grammar.find(one.text, start):
             if found.start >= end:
                 break
-            pieces += one.text[start : found.start], self._replacement(found, one.place)
-            self._characters_left -= len(pieces[-1])
+            new, entry = self._outcome(found, one.place)
+            self._count(found, new, entry, one.place)
+            pieces += one.text[start : found.start], new
+            self._characters_left -= len(new)
             if self._characters_left < 0:
                 raise too_large("The restored text would be too large")
             start = found.end
         return "".join([*pieces, one.text[start:end]]), max(start, end)
 
-    def _replacement(self, found: Found, place: Place) -> str:
+    def _outcome(self, found: Found, place: Place) -> tuple[str, Entry | None]:
         written, tool = found.written, place.recipient
-        if found.core is None:
-            entry = self._vault.entries.get(written)
-            if not entry and written in self._vault.literals:
-                return written
-        else:
-            is_typed = found.core in self._vault.literals and not place.is_name
-            entry = None if is_typed else self._vault.entry_like(found.core)
-            if not entry:
-                return written
-        self.unknown_tokens += not entry
+        entry = self._vault.entries.get(written)
+        is_typed = (found.core or written) in self._vault.literals and not place.is_name
+        if not entry and not is_typed:
+            entry = self._vault.entry_like(found.core or written)
         if entry and (tool is None or may_get(tool, entry, self._tool_policy)):
+            return _escaped_like(written, entry.value, place), entry
+        is_made_up = not (entry or is_typed or found.core or is_numbered(written))
+        return f"[{type_of(written)}]" if is_made_up and tool is None else written, entry
+
+    def _count(self, found: Found, new: str, entry: Entry | None, place: Place) -> None:
+        if not entry and (found.core or found.written in self._vault.literals):
+            return
+        self.unknown_tokens += not entry
+        if entry and (place.recipient is None or new != found.written):
             self.repaired_tokens += found.core is not None
-            return _escaped_like(written, entry.value, place)
-        if tool is None:
-            return written if is_numbered(written) else f"[{type_of(written)}]"
-        kind = entry.entity_type if entry else type_of(written)
-        self.skipped[Skipped(tool, place.pointer, kind)] += 1
-        return written
+        elif place.recipient is not None:
+            kind = entry.entity_type if entry else type_of(found.written)
+            self.skipped[Skipped(place.recipient, place.pointer, kind)] += 1
 
 
 def _escaped_like(token: str, value: str, place: Place) -> str:
@@ -103,9 +137,7 @@ def _escaped_like(token: str, value: str, place: Place) -> str:
         value = quote(value, safe="", errors="surrogatepass")
     # `\\u003c` is JSON inside JSON.
     levels = len(token) - len(token.lstrip("\\")) if "\\u00" in token else 0
-    # A value from a JSON file that was read as plain text has that file's escapes already.
-    has_inner_escapes = place.escapes > 1 and bool(_VALID_IN_JSON.fullmatch(value))
-    return escaped(value, max(levels, place.escapes - has_inner_escapes))
+    return escaped(value, max(levels, place.escapes))
 
 
 class Pieces:
@@ -115,15 +147,23 @@ class Pieces:
         self._restorer = restorer
         self.place = place
         self.carry = carry  # what has been held back
+        self._arrived: list[str] = []
         self._sent = ""  # the end of what went before it, with its tokens
+
+    @property
+    def written(self) -> str:
+        return "".join(self._arrived)
 
     def push(self, piece: str, keeps_only_carry: bool = False) -> str:
         """A caller that keeps only the carry needs some of what went before in it, too."""
+        self._arrived.append(piece)
         text, rules = self._sent + self.carry + piece, self._restorer.grammar
         end = rules.half_token_start(text, len(self._sent))
         return self._send(text, rules.identifier_start(text[:end]) if keeps_only_carry else end)
 
     def finish(self, piece: str = "") -> str:
+        self._arrived.append(piece)
+        self._restorer.note_complete(Field(self.written, self.place))
         text = self._sent + self.carry + piece
         return self._send(text, len(text))
 

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Iterator, Sequence
 
-from flask import Blueprint, Response, current_app, jsonify
+from flask import Blueprint, Response, current_app
 
 from analyzer_service.api.body import json_body
+from analyzer_service.api.numbers import exact_json
 from analyzer_service.api.views import (
     correlation_id,
     current_engine,
@@ -16,7 +17,6 @@ from analyzer_service.api.views import (
 )
 from analyzer_service.engine.merge import merged
 from analyzer_service.engine.profiles import decision
-from analyzer_service.masking.bodies.fields import Place, Unread
 from analyzer_service.masking.content import Content, read_scope, read_source, read_vaults
 from analyzer_service.masking.protect import Masked, protect_content
 from analyzer_service.masking.restore import Pieces, Restorer
@@ -34,6 +34,7 @@ from analyzer_service.masking.schemas import (
 )
 from analyzer_service.masking.sealing import Sealer, invalid_vault
 from analyzer_service.masking.vault import Vault
+from analyzer_service.providers.common.fields import Place, Unread
 
 routes = Blueprint("masking", __name__, url_prefix="/v1")
 audit_log = logging.getLogger("audit")
@@ -66,7 +67,7 @@ def protect() -> Response:
     if masked.unmasked:
         fields_logged = {"unmasked": masked.unmasked, "correlation_id": correlation_id()}
         audit_log.warning("Values were unmasked on request", extra={"fields": fields_logged})
-    return jsonify(reply)
+    return _exactly(reply)
 
 
 @routes.post("/restore")
@@ -89,7 +90,7 @@ def restore() -> Response:
         current_profile(options.profile).tools, engine.settings.mandate
     )
     restorer = Restorer(vault, tool_policy, 2 * engine.settings.max_body_bytes)
-    if isinstance(content.value, str):
+    if isinstance(content.value, str) and (carry or not options.final):
         pieces = Pieces(restorer, place, carry)
         text = content.value
         restored = (
@@ -97,20 +98,25 @@ def restore() -> Response:
         )
         carry = pieces.carry
     else:
-        restored = content.rewritten(restorer.restored)
+        restored = content.rewritten(restorer.restored, restorer=restorer)
     skipped = [where._asdict() | {"count": count} for where, count in restorer.skipped.items()]
-    return jsonify(
-        **{content.key: restored},
-        carry=carry,
-        unknown_tokens=restorer.unknown_tokens,
-        repaired_tokens=restorer.repaired_tokens,
-        restore_skipped=skipped,
-    )
+    reply = {
+        content.key: restored,
+        "carry": carry,
+        "unknown_tokens": restorer.unknown_tokens,
+        "repaired_tokens": restorer.repaired_tokens,
+        "restore_skipped": skipped,
+    }
+    return _exactly(reply)
 
 
 def current_sealer() -> Sealer:
     sealer: Sealer = current_app.extensions["sealer"]
     return sealer
+
+
+def _exactly(reply: object) -> Response:
+    return Response(exact_json(reply) + b"\n", mimetype="application/json")
 
 
 def _paths(unread: Sequence[Unread]) -> list[Unscanned]:

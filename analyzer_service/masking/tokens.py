@@ -3,11 +3,10 @@
 import re
 
 FALLBACK_TYPE = "PII"
-SALT_DIGITS, DIGEST_DIGITS = 6, 12
+SALT_DIGITS, DIGEST_DIGITS, KEYED_DIGITS = 6, 12, 6
 _TYPE = r"[A-Z0-9_]{1,32}"
 _CODE = rf":[0-9a-f]{{{SALT_DIGITS}}}:[0-9a-f]{{{DIGEST_DIGITS}}}"
 NUMBERED = r"<[A-Z][A-Z0-9_]{0,31}_[0-9]{1,9}>"
-_LONGEST_NAME = 64
 
 # Also what a model leaves of a token when it drops the brackets or changes the case.
 ECHO = re.compile(rf"(?i:{_CODE})|{NUMBERED}")
@@ -34,12 +33,11 @@ def is_numbered(token: str) -> bool:
     return token.startswith("<")
 
 
+def is_keyed(token: str) -> bool:
+    return is_numbered(token) and token[-KEYED_DIGITS - 1 : -1].isdigit()
+
+
 def type_of(token: str) -> str:
     if is_numbered(token):
         return token[1:].rpartition("_")[0]
     return token.partition("-")[2].partition(":")[0]
-
-
-def as_name(text: str) -> str:
-    """For a field that takes only letters, digits, `_` and `-`: `<PERSON_1>` is `PERSON_1`."""
-    return "-".join(re.findall(r"[\w-]+", re.sub(r"[][<>]", "", text)))[:_LONGEST_NAME]

@@ -4,12 +4,19 @@ import hmac
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.grammar import plain_form
-from analyzer_service.masking.tokens import digest_token, is_numbered, numbered_token, type_of
+from analyzer_service.masking.linked import NamePart
+from analyzer_service.masking.tokens import (
+    KEYED_DIGITS,
+    digest_token,
+    is_numbered,
+    numbered_token,
+    type_of,
+)
 from analyzer_service.settings import TokenStyle
 
 
@@ -26,6 +33,7 @@ class Vault:
     prefixes: list[str]  # of all its tokens; new ones get the first
     entries: dict[str, Entry] = field(default_factory=dict)  # by token
     literals: set[str] = field(default_factory=set)  # seen in the input, and only like a token
+    token_key: bytes = b""  # for keyed tokens. It is not sealed with the rest.
     _last_numbers: Counter[str] = field(default_factory=Counter)
 
     @cached_property
@@ -44,8 +52,12 @@ class Vault:
     def token_for(self, value: str, entity_type: str, style: TokenStyle, name: str = "") -> str:
         """A new numbered token says `name`, or else the type."""
         if value not in self.tokens:
-            is_digest = style == "digest"
-            token = self._mint(value, entity_type) if is_digest else self._next(name or entity_type)
+            if style == "digest":
+                token = self._mint(value, entity_type)
+            elif style == "keyed":
+                token = self._keyed(value, name or entity_type)
+            else:
+                token = self._next(name or entity_type)
             self.entries[token] = entry = Entry(entity_type, value, [])
             self._by_plain_form[plain_form(token)] = entry
             self.tokens[value] = token
@@ -61,7 +73,8 @@ class Vault:
             self._plain_literals.add(plain_form(text))
 
     def numbered_types(self) -> frozenset[str]:
-        return frozenset(map(type_of, filter(is_numbered, self.entries)))
+        types = frozenset(map(type_of, filter(is_numbered, self.entries)))
+        return types if types.isdisjoint(NamePart) else types.union(NamePart)
 
     def origins_of(self, value: str) -> list[str]:
         return self.entries[self.tokens[value]].origins if value in self.tokens else []
@@ -87,6 +100,18 @@ class Vault:
             token = digest_token(self.prefixes[0], entity_type, self.salt, digest.hex())
             if token not in self.entries:
                 return token
+
+    def _keyed(self, value: str, entity_type: str) -> str:
+        """The digits depend on the key and the value alone, unless they are taken."""
+        digest = hmac.digest(self.token_key, value.encode("utf-8", "surrogatepass"), "sha256")
+        lowest = 10 ** (KEYED_DIGITS - 1)
+        more, digits = divmod(int.from_bytes(digest), 9 * lowest)
+        longer = ((lowest + digits) * 1000 + (more + step) % 1000 for step in range(1000))
+        for number in chain([lowest + digits], longer):
+            form = plain_form(token := numbered_token(entity_type, number))
+            if form not in self._by_plain_form and form not in self._plain_literals:
+                return token
+        raise ApiError(413, "vault_full", "The request holds every token that a value could get")
 
     def _next(self, entity_type: str) -> str:
         for number in count(self._last_numbers[entity_type] + 1):

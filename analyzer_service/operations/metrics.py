@@ -41,6 +41,8 @@ class Metrics:
         self._profiles = counter("profile_requests", "Requests, by their profile.", "profile")
         self._blocked = counter("blocked", "Requests that were blocked.", "profile", "type")
         self._upstream_errors = counter("upstream_errors", "Failed calls.", "upstream", "cause")
+        self._store_errors = counter("store_errors", "Requests for which the store failed.")
+        self._unknown_tokens = counter("unknown_tokens", "Tokens in answers that had no value.")
         self.queue = Gauge(
             "pii_queue", "Scans running or waiting.", registry=own, multiprocess_mode="livesum"
         )
@@ -55,6 +57,8 @@ class Metrics:
         self._requests.labels(route, status).inc()
         self._seconds.labels(route).observe(seconds)
         self._characters.inc(telemetry.characters)
+        self._store_errors.inc(telemetry.store_failed)
+        self._unknown_tokens.inc(telemetry.unknown_tokens)
         by_label = (
             (self._spans, telemetry.spans),
             (self._cache, telemetry.cache),

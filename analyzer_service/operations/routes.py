@@ -78,6 +78,8 @@ def _log(route: str, status: int, seconds: float, telemetry: Telemetry, correlat
         "blocked": telemetry.blocked,
         "error": telemetry.error,
         "upstream_error": telemetry.upstream_error,
+        "store_failed": telemetry.store_failed,
+        "unknown_tokens": telemetry.unknown_tokens,
         "characters": telemetry.characters,
         "spans": dict(telemetry.spans),
         "warnings": sorted(telemetry.warnings),

@@ -1,8 +1,11 @@
-"""The route that stands in for a provider: `/proxy/UPSTREAM/v1/…`."""
+"""The route that stands in for a provider: `/proxy/UPSTREAM/…`."""
 
-from flask import Blueprint, Response, current_app, jsonify, request
+import json
+
+from flask import Blueprint, Response, current_app, request
 
 from analyzer_service.api.body import json_body
+from analyzer_service.api.numbers import exact_json
 from analyzer_service.api.options import ScanOptions
 from analyzer_service.api.policy import find_profile
 from analyzer_service.api.views import (
@@ -13,15 +16,26 @@ from analyzer_service.api.views import (
 )
 from analyzer_service.engine.profiles import PERSONAL
 from analyzer_service.errors import ApiError
-from analyzer_service.masking.restore import Restorer
 from analyzer_service.masking.routes import current_sealer
-from analyzer_service.proxy import exchange
-from analyzer_service.proxy.apis import api_at, error_body
+from analyzer_service.providers.common.api import error_body
+from analyzer_service.providers.common.catalog import Route, route_of
+from analyzer_service.providers.common.fields import Place
+from analyzer_service.providers.common.restoring import moves_in
+from analyzer_service.providers.common.shapes import TEXT
+from analyzer_service.providers.common.stream import Stream
+from analyzer_service.proxy import headers
+from analyzer_service.proxy.answer import Answer, RememberingRestorer
+from analyzer_service.proxy.memory import Memory
+from analyzer_service.proxy.question import Question, masked_question
+from analyzer_service.proxy.records import Records
 from analyzer_service.proxy.upstream import Call, Request, UpstreamError, Upstreams
 
 routes = Blueprint("proxy", __name__, url_prefix="/proxy")
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]  # most only to be refused in the right shape
-_CREDENTIALS = ("Authorization", "X-Api-Key", "Api-Key")
+_UNSUPPORTED = (
+    "The proxy does not serve this path, since it could not mask it. It serves chat, completions, "
+    "responses, messages, generateContent, embeddings, token counts and models. Check the base URL"
+)
 
 
 @routes.route("/<upstream>/", defaults={"path": ""}, methods=_METHODS, strict_slashes=False)
@@ -30,21 +44,26 @@ def proxy(upstream: str, path: str) -> Response:
     upstreams: Upstreams = current_app.extensions["upstreams"]
     if upstream not in upstreams.urls:
         raise ApiError(404, "unknown_upstream", "PII_UPSTREAMS names no such upstream")
-    api, telemetry = api_at(request.method, path), current_telemetry()
-    outgoing = Request(upstream, path, list(request.args.items(multi=True)), list(request.headers))
+    if not (route := route_of(request.method, path)):
+        raise ApiError(404, "unsupported_path", _UNSUPPORTED)
+    parameters = headers.sent_parameters(request.args.items(multi=True))
+    outgoing = Request(upstream, path, [*parameters, *route.endpoint.stream_parameters])
     outgoing.on_sent = request.environ.get("pii.release_bytes", bool)  # see server/allowance.py
-    restorer = _add_masked_body(outgoing) if api.method == "POST" else None
+    restorer, telemetry = _fill(outgoing, route), current_telemetry()
+    stream = _stream(route, restorer)
 
     call = Call(upstreams, outgoing)
+    answer = Answer(route, call, restorer, telemetry)
     try:
         reply = call.reply(telemetry.is_abandoned)
-        if reply.body is None and api.stream and restorer:
-            events = exchange.restored_events(call, api.stream(restorer), telemetry)
-            response = Response(events, reply.status, reply.headers, "text/event-stream")
+        if reply.body is None and stream:
+            response = Response(
+                answer.events(stream), reply.status, reply.headers, stream.MEDIA_TYPE
+            )
             response.headers["X-Accel-Buffering"] = "no"  # for nginx
             response.call_on_close(call.close)
             return response
-        body = exchange.restored_body(reply, upstream, restorer if api.stream else None, telemetry)
+        body = answer.whole(reply, stream)
     except UpstreamError as error:
         call.close()
         telemetry.upstream_error = upstream, error.cause
@@ -52,24 +71,53 @@ def proxy(upstream: str, path: str) -> Response:
     return Response(body, reply.status, reply.headers, "application/json")
 
 
+@routes.route("/<upstream>/<path:path>", websocket=True)
+def refuse_a_websocket(upstream: str, path: str) -> Response:
+    """On this status Codex changes to HTTP at once."""
+    raise ApiError(426, "websocket", "The proxy serves no WebSocket. Use HTTP")
+
+
 @routes.after_request
 def in_the_providers_shape(response: Response) -> Response:
     """Our own errors, so that the providers' clients show them."""
     if current_telemetry().error and (own := response.json):
-        body = error_body(response.status_code, own["code"], own["error"])
-        response.data = jsonify(body).data
+        route = route_of(request.method, (request.view_args or {}).get("path", ""))
+        error = ApiError(response.status_code, own["code"], own["error"])
+        response.data = exact_json((route.api.error_body if route else error_body)(error))
     return response
 
 
-def _add_masked_body(outgoing: Request) -> Restorer:
-    engine, body = current_engine(), json_body()
+def _fill(outgoing: Request, route: Route) -> RememberingRestorer:
+    """Adds the masked body and the headers. Returns what restores the answer."""
+    engine, telemetry, endpoint = current_engine(), current_telemetry(), route.endpoint
+    body = json_body() if endpoint.request else {}
     policy = current_policy(ScanOptions(profile=_profile_name(body.pop("profile", None))))
-    # The same caller gets the same digest tokens, so that the provider's prompt cache works.
-    scope = "\n".join(["proxy", *(request.headers.get(name, "") for name in _CREDENTIALS)])
+    # Not the provider's credential, which expires.
+    scope = json.dumps(["proxy", request.headers.get("X-PII-Scope", "")])
     vault = current_sealer().open([], scope)
-    outgoing.body = exchange.masked_request(body, vault, engine, policy, current_telemetry())
-    tools = exchange.tool_policy(policy.profile, policy.mandate)
-    return Restorer(vault, tools, 2 * engine.settings.max_body_bytes)
+    secret = current_sealer().token_key.derive(b"records", scope.encode())
+    records = Records(current_app.extensions["store"], secret, telemetry)
+    memory = Memory(records, outgoing.upstream, policy.profile.name)
+
+    own = headers.to_be_masked(request.headers.items())
+    question = Question(
+        "request", body, Place(()), endpoint.request or TEXT, route.model, headers=own
+    )
+    masked, own = masked_question(question, endpoint, vault, memory, engine, policy, telemetry)
+    outgoing.headers = headers.credentials_in(request.headers.items()) | headers.encoded(own)
+    outgoing.body = exact_json(masked) if endpoint.request else None
+    outgoing.wants_a_stream = bool(body.get("stream") or endpoint.stream_parameters)
+    restorer = RememberingRestorer(vault, policy, memory, 2 * engine.settings.max_body_bytes)
+    restorer.documents = [moves_in(text, restorer) for text in endpoint.documents(masked)]
+    return restorer
+
+
+def _stream(route: Route, restorer: RememberingRestorer) -> Stream | None:
+    is_plain = any(
+        request.args.get(key) != value for key, value in route.endpoint.stream_parameters
+    )
+    kind = route.endpoint.plain_stream if is_plain else route.endpoint.stream
+    return kind(restorer) if kind else None
 
 
 def _profile_name(in_the_body: object) -> str:

@@ -5,10 +5,9 @@ and end the call when its client has left.
 """
 
 import asyncio
-import re
 import threading
-from collections.abc import AsyncIterator, Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -17,24 +16,12 @@ import httpx2
 
 from analyzer_service.engine.scheduler import AbandonedError
 from analyzer_service.errors import ApiError
+from analyzer_service.proxy.headers import returned
 
 CONNECT_SECONDS = 10
 _CHECK_SECONDS = 0.25  # how often a waiting thread asks whether its client is still there
 _LARGEST_EVENT = 64 * 1024 * 1024  # the last one repeats the whole answer, with its pictures
 
-# Headers are not scanned, and some gateways name the user in theirs. So only these go out.
-_SENT_HEADERS = re.compile(
-    r"authorization|(x-|x-goog-)?api-key|(anthropic|openai|x-stainless|x-portkey|cf-aig)-.*"
-    r"|accept|user-agent|idempotency-key|x-client-request-id|x-app|originator"
-)
-_SENT_PARAMETERS = ("beta", "api-version", "limit", "after_id", "before_id")
-# These are about the connection to the provider, or about a body that we change.
-_DROPPED_HEADERS = re.compile(
-    r"connection|keep-alive|transfer-encoding|trailer|upgrade|proxy-.*|content-.*|etag|date|server"
-    r"|set-cookie|location|alt-svc|strict-transport-security|access-control-.*|x-pii-.*"
-)
-
-Pairs = Iterable[tuple[str, str]]
 _FAULTS = {
     "unreachable": (502, "cannot be reached"),
     "timeout": (504, "did not answer in time"),
@@ -59,8 +46,9 @@ class Request:
 
     upstream: str
     path: str
-    parameters: Pairs
-    headers: Pairs
+    parameters: list[tuple[str, str]]
+    headers: dict[str, bytes] = field(default_factory=dict)
+    wants_a_stream: bool = False
     body: bytes | None = None
     on_sent: Callable[[], object] = bool
 
@@ -116,7 +104,7 @@ class Call:
         try:
             async with client.stream(url=url, **_options(request)) as response:
                 cause = "broke_off"
-                await self._read(response)
+                await self._read(response, request.wants_a_stream)
             self._queue.put(EOFError())
         except (httpx2.ReadTimeout, httpx2.WriteTimeout):
             self._queue.put(UpstreamError(self.upstream, "timeout"))
@@ -125,11 +113,11 @@ class Call:
         except Exception as error:  # or the thread would wait for ever
             self._queue.put(error)
 
-    async def _read(self, response: httpx2.Response) -> None:
-        raw = (
-            (name.decode().lower(), text.decode("latin-1")) for name, text in response.headers.raw
-        )
-        headers = [header for header in raw if not _DROPPED_HEADERS.fullmatch(header[0])]
+    async def _read(self, response: httpx2.Response, wants_a_stream: bool) -> None:
+        raw = response.headers.raw
+        headers = returned((name.decode().lower(), text.decode("latin-1")) for name, text in raw)
+        if wants_a_stream:
+            response.headers.setdefault("content-type", "text/event-stream")
         media_type = response.headers.get("content-type", "").lower()
         if not (response.is_success and media_type.startswith("text/event-stream")):
             self._queue.put(Reply(response.status_code, headers, await response.aread()))
@@ -141,16 +129,15 @@ class Call:
 
 
 def _options(request: Request) -> dict[str, Any]:
-    headers = [
-        (name, value.encode("latin-1"))
-        for name, value in request.headers
-        if _SENT_HEADERS.fullmatch(name.lower())
-    ]
-    parameters = [pair for pair in request.parameters if pair[0] in _SENT_PARAMETERS]
+    options = {"params": request.parameters, "headers": request.headers}
     if request.body is None:
-        return {"method": "GET", "params": parameters, "headers": headers}
-    headers += ("Content-Type", b"application/json"), ("Content-Length", b"%d" % len(request.body))
-    return {"method": "POST", "params": parameters, "headers": headers, "content": request.upload()}
+        return options | {"method": "GET"}
+    own = {"Content-Type": b"application/json", "Content-Length": b"%d" % len(request.body)}
+    return options | {
+        "method": "POST",
+        "headers": request.headers | own,
+        "content": request.upload(),
+    }
 
 
 class Upstreams:
@@ -163,10 +150,10 @@ class Upstreams:
         self._started: tuple[asyncio.AbstractEventLoop, httpx2.AsyncClient] | None = None
 
     def url_of(self, request: Request) -> str:
-        """Clients and operators differ on who writes the `/v1`, so once is enough."""
-        base = self.urls[request.upstream].rstrip("/")
-        path = request.path.removeprefix("v1/") if base.endswith("/v1") else request.path
-        return f"{base}/{path}"
+        """Clients and operators differ on who writes the `/v1` or `/openai`, so once is enough."""
+        base, steps = self.urls[request.upstream].rstrip("/"), request.path.split("/")
+        shared = [n for n in (2, 1) if base.endswith("/".join(["", *steps[:n]])) and steps[n:]]
+        return "/".join([base, *steps[max(shared, default=0) :]])
 
     def started(self) -> tuple[asyncio.AbstractEventLoop, httpx2.AsyncClient]:
         """On first use, since a thread would not survive the server's fork."""

@@ -12,9 +12,9 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from prometheus_client.multiprocess import mark_process_dead
 
-from analyzer_service.server.shared_metrics import MEMORY
 from analyzer_service.server.worker import Worker
 from analyzer_service.settings import MAX_TIMEOUT_MS, Settings
+from analyzer_service.tmpfs import MEMORY
 
 SPARE_CONNECTIONS = 1200  # beside a full queue: for probes, refusals, and idle or slow clients
 SPARE_FILES = 128  # of the file limit, for what is not a client's connection

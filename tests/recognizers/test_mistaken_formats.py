@@ -21,7 +21,8 @@ from tests.helpers import unmarked
         "DB_PASSWORD=«dragon_password»",
         '{"password": "«geheimes.passwort»"}',
         '{"password": "Enter your password"}',
-        "name,contact\n«Jana Roth»,«017612345678»\n«Tom Berg»,«015112345678»\n«Ute Lang»,«08912345678»",
+        "name,contact\n«Jana Roth»,«017612345678»\n«Tom Berg»,«015112345678»\n"
+        "«Ute Lang»,«08912345678»",
         "host,peer\na,«84.112.133.190»\nb,«91.164.201.117»\nc,«77.120.100.201»",
         "name,account\n«Jana Roth»,«4111111111111111»\n«Tom Berg»,«5500000000000004»",
         "The default login uses password authentication.",

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer_service.engine.profiles import ToolPolicy
-from analyzer_service.masking.bodies.fields import Field, Place
 from analyzer_service.masking.grammar import grammar
 from analyzer_service.masking.restore import Pieces, Restorer
+from analyzer_service.providers.common.fields import Field, Place
 from tests.helpers import Conversation
 from tests.model_stub import ALTERATIONS
 

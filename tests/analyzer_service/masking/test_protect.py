@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyzer_service.masking.protect import WITHHELD_TEXT
+from analyzer_service.masking.masker import WITHHELD_TEXT
 from tests.helpers import Conversation
 
 MAIL = "jana.roth@example.de"

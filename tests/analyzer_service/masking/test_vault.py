@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analyzer_service.errors import ConfigurationError
-from analyzer_service.masking.sealing import new_key
+from analyzer_service.masking.keys import new_key
 from tests.helpers import COMMAND, Conversation
 
 MAIL = "jana@example.de"

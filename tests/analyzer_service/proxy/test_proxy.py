@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from itertools import islice
 
 import anthropic
@@ -17,72 +17,13 @@ from flask import Response, redirect
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyzer_service.api.options import ScanOptions
-from analyzer_service.api.policy import resolve_policy
-from analyzer_service.engine.telemetry import Telemetry
-from analyzer_service.masking.vault import Vault
-from analyzer_service.proxy.exchange import masked_request
+from analyzer_service.masking.keys import new_key
+from analyzer_service.proxy.note import NOTE
 from analyzer_service.settings import Settings
 from tests.agents import Agent, check_agent
-from tests.helpers import Server, eventually, free_port
+from tests.helpers import eventually
 from tests.model_stub import ModelStub, call, serving
-
-MAIL, KEY = "ilse@example.de", "sk-provider-4711"
-TEXT = f"Schreib Frau Vogt unter {MAIL}"
-MASKED = "Schreib Frau <LAST_NAME_1> unter <EMAIL_ADDRESS_1>"
-MESSAGES = [{"role": "user", "content": TEXT}]
-BODIES = {
-    "chat/completions": {"messages": MESSAGES},
-    "completions": {"prompt": TEXT},
-    "responses": {"input": TEXT},
-    "messages": {"messages": MESSAGES, "max_tokens": 9},
-}
-POLICY = """
-profiles:
-  careful: {extends: personal, tools: {never: [search]}, media: pass, types: {IBAN_CODE: block}}
-"""
-
-
-@pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    folder, model = tmp_path_factory.mktemp("proxy"), ModelStub()
-    (folder / "policy.yaml").write_text(POLICY)
-    with ExitStack() as stack:
-        url = stack.enter_context(serving(model.app))
-        flags = [
-            f"--upstreams=llm={url},versioned={url}/v1/,down=http://127.0.0.1:{free_port()}",
-            *("--upstream-timeout-seconds=3", "--log-level=DEBUG"),
-            f"--policy-file={folder / 'policy.yaml'}",
-        ]
-        yield Server.start(stack, folder, *flags), model
-
-
-@pytest.fixture
-def server(running):
-    return running[0]
-
-
-@pytest.fixture
-def stub(running):
-    model = running[1]
-    model.requests.clear()
-    model.answer, model.send, model.fault = lambda _: {"content": MASKED}, iter, None
-    return model
-
-
-def post(server, path, upstream="llm", prefix="", headers=None, waits=True, **body):
-    request = httpx2.Request(
-        "POST",
-        f"{server.url}{prefix}/proxy/{upstream}/v1/{path}",
-        json={"model": "m"} | BODIES.get(path, {}) | body,
-        headers={"Authorization": f"Bearer {KEY}"} | (headers or {}),
-    )
-    return httpx2.Client(timeout=60).send(request, stream=not waits)
-
-
-def clients(server, upstream="llm"):
-    agent = Agent(f"{server.url}/proxy/{upstream}", False, KEY)
-    return agent.openai, agent.anthropic
+from tests.proxying import BODIES, KEY, MAIL, MASKED, MESSAGES, TEXT, clients, post
 
 
 def errors(server, upstream, cause):
@@ -92,11 +33,11 @@ def errors(server, upstream, cause):
 
 
 @pytest.mark.parametrize("is_streamed", [False, True])
-@pytest.mark.parametrize("api_name", ["chat", "responses", "messages"])
+@pytest.mark.parametrize("api_name", ["chat", "responses", "messages", "gemini"])
 def test_an_agent_edits_a_file_that_the_model_never_sees(server, stub, api_name, is_streamed):
     check_agent(Agent(f"{server.url}/proxy/llm", is_streamed), api_name, stub)
-    if api_name != "chat":  # signed reasoning has been to the client and back
-        assert "Ich suche <LAST_NAME_1>." in json.dumps(stub.requests[-1])
+    if api_name in ("responses", "messages"):  # signed reasoning has been to the client and back
+        assert "Ich suche <LAST_NAME_1>." in stub.seen_numbered
 
 
 def test_several_choices_and_the_usage(server, stub):
@@ -120,35 +61,16 @@ def test_the_other_apis(server, stub):
     assert client.embeddings.create(model="m", input=[TEXT]).data[0].embedding == [0.5]
     assert claude.beta.messages.count_tokens(model="m", messages=MESSAGES).input_tokens == 7
     assert stub.headers[-1]["URL"].startswith("/v1/messages/count_tokens?")
-    assert stub.seen.count(MASKED) == 4
+    assert stub.seen_numbered.count(MASKED) == 4
     assert [one.id for one in client.models.list()] == ["stub"]
 
 
 @pytest.mark.parametrize("is_streamed", [False, True])
 def test_a_structured_answer_stays_json(server, stub, is_streamed):
-    stub.answer = lambda _: {"content": '{"password": "<PASSWORD_1>"}'}
+    stub.answer = lambda _: {"content": json.dumps({"password": "<PASSWORD_1>\\<PASSWORD_2>"})}
     history = [{"role": "user", "content": "Passwort: kR7#wu\\t2x9!"}]
     answer = Agent(f"{server.url}/proxy/llm", is_streamed).responses(history)
     assert json.loads(answer) == {"password": "kR7#wu\\t2x9!"}
-
-
-PEM = "-----BEGIN PRIVATE KEY-----\n" + "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 3
-ACCOUNT = json.dumps(
-    {"key": f"{PEM}-----END PRIVATE KEY-----", "password": 'k7"Wu\\2x9!'}, indent=1
-)
-
-
-@pytest.mark.parametrize(("is_streamed", "title"), [(False, ""), (True, ""), (True, "File a:\n")])
-@pytest.mark.parametrize("api_name", ["chat", "responses", "messages"])
-def test_a_json_file_is_written_back_whole(server, stub, api_name, is_streamed, title):
-    agent = Agent(f"{server.url}/proxy/llm", is_streamed)
-    agent.files["a"], history = title + ACCOUNT, [{"role": "user", "content": "Copy a to b."}]
-    stub.answer = lambda _: {"tool_calls": [call("read", path="a")]}
-    getattr(agent, api_name)(history)
-    text = '{\n "key": "<PRIVATE_KEY_1>",\n "password": "<PASSWORD_1>"\n}'
-    stub.answer = lambda _: {"tool_calls": [call("write", path="b", text=text)]}
-    getattr(agent, api_name)(history)
-    assert agent.files["b"] == ACCOUNT
 
 
 def test_a_restored_answer_is_masked_again_however_it_was_written(server, stub):
@@ -196,6 +118,7 @@ def test_only_known_headers_go_out_and_the_providers_come_back(server, stub):
 
 
 PICTURE = [{"role": "user", "content": [{"type": "image_url", "image_url": {"url": "https://x"}}]}]
+NOTED = {"role": "system", "content": NOTE}
 FILTER = {"type": "file_search", "filters": {"type": "eq", "key": "owner", "value": MAIL}}
 
 
@@ -207,9 +130,10 @@ FILTER = {"type": "file_search", "filters": {"type": "eq", "key": "owner", "valu
         ("responses/..%2Ffiles", {}, 404, "unsupported_path"),
         ("messages", {"upstream": "other"}, 404, "unknown_upstream"),
         ("messages", {"prefix": "/profiles/other"}, 404, "unknown_profile"),
-        ("responses", {"previous_response_id": "r1"}, 400, "stored_history"),
+        ("responses", {"previous_response_id": "r1"}, 400, "previous_response_not_found"),
+        ("messages", {"thread": {"type": "create"}}, 400, "stored_history"),
         ("responses", {"conversation": {"id": "c1"}}, 400, "stored_history"),
-        ("responses", {"input": [{"id": "msg_1"}]}, 400, "stored_history"),
+        ("responses", {"input": [{"id": "msg_1"}]}, 404, "item_not_found"),
         ("responses", {"background": True}, 400, "stored_history"),
         ("responses", {"tools": [FILTER]}, 422, "verbatim"),
         ("chat/completions", {"messages": PICTURE}, 422, "media_refused"),
@@ -234,7 +158,7 @@ def test_a_profile_keeps_values_from_a_tool(server, stub, path, is_streamed):
 
 def test_a_profile_in_the_body_is_not_sent_on(server, stub):
     assert post(server, "chat/completions", profile="careful", messages=PICTURE).is_success
-    assert stub.requests == [{"model": "m", "messages": PICTURE}]
+    assert stub.requests == [{"model": "m", "messages": [NOTED, *PICTURE]}]
 
 
 def in_process(api_with, model, **settings):
@@ -255,21 +179,41 @@ messages = st.fixed_dictionaries(
 )
 
 
+@pytest.fixture(scope="module")
+def stub_of_pair():
+    stub = ModelStub()
+    stub.answer = lambda _: {"content": "Gut."}
+    with serving(stub.app) as stub.url:
+        yield stub
+
+
+@pytest.fixture(scope="module")
+def pair(api_with, stub_of_pair):
+    shared = {"upstreams": {"llm": stub_of_pair.url}, "vault_keys": new_key()}
+    return api_with(**shared), api_with(**shared, cache_bytes=0)
+
+
 @settings(max_examples=30)
 @given(st.lists(messages, min_size=1, max_size=6), st.sampled_from(["personal", "classic"]))
-def test_a_remembered_history_is_masked_as_a_new_one(api, api_with, history, profile):
-    def masked(engine, count):
-        telemetry, vault = Telemetry(), Vault("3fa9c1", "secret", ["PII"])
-        policy = resolve_policy(ScanOptions(profile=profile), engine, telemetry)
-        body = masked_request({"messages": history[:count]}, vault, engine, policy, telemetry)
-        return (body, vault.entries, vault.literals), telemetry.characters
+def test_a_later_turn_changes_no_earlier_one_with_or_without_the_cache(
+    pair, stub_of_pair, history, profile
+):
+    def masked(api, count):
+        body = {"model": "m", "messages": [{"role": "user", "content": "Hallo"}, *history[:count]]}
+        assert (
+            api.post(f"/profiles/{profile}/proxy/llm/chat/completions", **body).status_code == 200
+        )
+        return stub_of_pair.requests[-1]["messages"]
 
-    engine, uncached = (one.app.extensions["engine"] for one in (api, api_with(cache_bytes=0)))
+    cached, uncached = pair
+    earlier = []
     for count in range(1, len(history) + 1):
-        expected, _ = masked(uncached, count)
-        assert masked(engine, count)[0] == expected
-        assert masked(engine, count) == (expected, 0)
-    assert b"Ilse" not in pickle.dumps(dict(engine.cache._entries))
+        expected = masked(uncached, count)
+        assert masked(cached, count) == masked(cached, count) == expected
+        if (history[count - 1]["role"] == "assistant") != (expected[-2]["role"] == "assistant"):
+            assert expected[: len(earlier)] == earlier
+        earlier = expected
+    assert b"Ilse" not in pickle.dumps(dict(cached.app.extensions["engine"].cache._entries))
 
 
 def test_nothing_is_sent_if_text_is_unread(api_with, broken_model, model):
@@ -286,12 +230,12 @@ def test_our_key_has_a_header_of_its_own(api_with, model):
     assert api.get("/proxy/llm/v1/models").status_code == 401
 
 
-def test_under_a_mandate_tools_get_nothing_and_digests_are_stable(api_with, model):
-    model.answer = lambda body: {"tool_calls": [call("send", to=body["messages"][0]["content"])]}
+def test_under_a_mandate_tools_get_nothing_and_tokens_are_stable(api_with, model):
+    model.answer = lambda body: {"tool_calls": [call("send", to=body["messages"][-1]["content"])]}
     send = in_process(api_with, model, mandate=True)
     assert MAIL not in send().text + send().text
     assert model.requests[0] == model.requests[1]
-    assert "[PII-EMAIL_ADDRESS:" in model.seen
+    assert "<EMAIL_ADDRESS_1>" in model.seen_numbered
 
 
 @pytest.mark.parametrize(

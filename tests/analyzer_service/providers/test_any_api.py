@@ -11,9 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from analyzer_service.masking.bodies import protocol
-from analyzer_service.masking.bodies.fields import Field, Place, Unread
 from analyzer_service.masking.content import Content
+from analyzer_service.providers.common.any_api import REQUEST
+from analyzer_service.providers.common.fields import Field, Place, Unread
+from analyzer_service.providers.common.shapes import Kind
 from tests.helpers import model_errs, tool_result
 from tests.sdk_samples import leaves, samples
 
@@ -508,14 +509,15 @@ def test_each_field_knows_its_message_and_that_messages_role():
 
 # The long way is to read every key and value. Each skip of the walk is compared with it.
 
-SKIPPED = sorted(protocol.STRUCTURAL | protocol.SETTINGS | protocol.STATISTICS | {"headers"})
+SKIPPED = sorted(name for name, shape in REQUEST.fields.items() if shape.kind is Kind.SETTING)
 
 
 def passed_as_clean(body):
     """The paths of the values that are neither read nor reported."""
     items = items_of(body)
     reported = [item.place.path for item in items if isinstance(item, Unread)]
-    read = {item.place.path for item in items if isinstance(item, Field) and not item.place.is_key}
+    fields = [item.place for item in items if isinstance(item, Field)]
+    read = {place.path for place in fields if not place.is_key or place.key == "required"}
     return {
         path
         for path, _ in leaves(body)
@@ -536,7 +538,8 @@ def passed_as_clean(body):
 )
 def test_a_phrase_in_any_field_of_the_sdks_is_read_or_reported(kind):
     phrase = f"ask {MAIL}"
-    documented = {"mcp_servers", "server_url", "authorization", "headers", "logprobs", "required"}
+    documented = {"mcp_servers", "server_url", "authorization", "headers", "logprobs"}
+    documented |= {"domain_secrets", "fallback_credit_token", "resumption"}
     bodies = samples(kind, phrase)
     assert phrase in json.dumps(bodies)
     for body in bodies:
@@ -548,8 +551,7 @@ def test_a_phrase_in_any_field_of_the_sdks_is_read_or_reported(kind):
 
 @pytest.mark.parametrize("value", [MAIL, "Jana Roth", ["Jana Roth"], {"a": "Jana Roth"}])
 def test_a_skipped_field_is_read_if_it_holds_a_phrase_or_an_address(value):
-    body = {"messages": [{"role": "user"} | dict.fromkeys(SKIPPED, value)]}
-    assert passed_as_clean(body) == set()
+    assert passed_as_clean(dict.fromkeys(SKIPPED, value)) == set()
 
 
 @pytest.mark.parametrize(
@@ -571,7 +573,7 @@ def test_nothing_is_skipped_in_a_record_whatever_its_keys_and_type(around, kind)
     assert passed_as_clean(around(record)) <= passed_as_clean(around({}))
 
 
-@pytest.mark.parametrize("kind", ["text", "search_result", "content"])
+@pytest.mark.parametrize("kind", ["text", "search_result"])
 def test_a_block_in_a_result_is_read_apart_from_the_providers_own_keys(chat, kind):
     def body(value):
         extras = {"id": value, "usage": {"n": value}, "headers": {"n": value}, "signature": value}

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+Node = dict[str, Any]  # a JSON object
 Role = Literal["user", "system", "assistant", "tool"]
 Path = tuple[str | int, ...]
 FROM_OUTSIDE = ("user", "tool")
@@ -19,6 +20,7 @@ _ROLES: dict[str, Role] = {
     "function": "tool",
 }
 _LONGEST_STEP, _LONGEST_LABEL = 256, 64  # both are repeated for every value below a key
+_CASE_CHANGE = re.compile(r"(?<=[a-z\d])(?=[A-Z])")
 _SHORT_LINE = re.compile(r".{0,400}")
 
 
@@ -40,6 +42,7 @@ class Place(NamedTuple):
     record: Path | None = None  # the fields of one record are read together
     is_key: bool = False
     is_name: bool = False  # it may hold only letters, digits, `_` and `-`
+    is_tag: bool = False  # a client's label for the request, in which random ids are nobody's
     is_verbatim: bool = False  # a grammar or a filter, which a token would break
     escapes: int = 0  # for JSON that is not parsed: how often a value in it has to be escaped
     is_unknown: bool = False  # no protocol says what it is for
@@ -52,6 +55,23 @@ class Place(NamedTuple):
         if self.tool is None and self.is_unknown and self.role != "system":
             return UNKNOWN_TOOL
         return self.tool
+
+    @property
+    def is_in_a_users_message(self) -> bool:
+        return self.message is not None and self.message.role == "user"
+
+    @property
+    def key(self) -> str:
+        """The key above the value, or above the list that holds it."""
+        return snake_case(next((step for step in reversed(self.path) if isinstance(step, str)), ""))
+
+    def below(self, step: str | int, label: str | None = None) -> "Place":
+        step = step if isinstance(step, int) else str(step)  # a duplicate key is a subclass
+        label = self.label if label is None else label_for(label)
+        return self._replace(path=(*self.path, step), label=label)
+
+    def as_record(self) -> "Place":
+        return self if self.record else self._replace(record=self.path)
 
     @property
     def pointer(self) -> str:
@@ -97,8 +117,34 @@ def role_named(name: object) -> Role:
     return _ROLES.get(name, "user") if isinstance(name, str) else "user"
 
 
+def string_at(node: Any, *keys: str) -> str:
+    """The first of these fields that is a string, or else the empty string."""
+    values = map(node.get, keys) if isinstance(node, dict) else ()
+    return next((value for value in values if isinstance(value, str)), "")
+
+
+def type_of(node: Any) -> str:
+    return string_at(node, "type")[:_LONGEST_LABEL]
+
+
+def objects_in(node: Any, key: str) -> list[Node]:
+    """Those in the list at this key, if there is one."""
+    items = node.get(key) if isinstance(node, dict) else None
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def snake_case(key: str) -> str:
+    """Gemini and Bedrock write `toolUse` where the others write `tool_use`."""
+    return _CASE_CHANGE.sub("_", key[:_LONGEST_LABEL]).lower()
+
+
 def label_for(key: str) -> str:
     return key[-_LONGEST_LABEL:]
+
+
+def as_name(text: str) -> str:
+    """For a field that takes only letters, digits, `_` and `-`: `<PERSON_1>` is `PERSON_1`."""
+    return "-".join(re.findall(r"[\w-]+", re.sub(r"[][<>]", "", text)))[:_LONGEST_LABEL]
 
 
 def escaped(text: str, depth: int) -> str:

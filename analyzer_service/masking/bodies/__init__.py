@@ -1,1 +1,0 @@
-"""Where the text is in a provider's requests and responses, and who wrote it."""

@@ -1,0 +1,1 @@
+"""What the APIs' modules are written in, and the code that reads a body by them."""

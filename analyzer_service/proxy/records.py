@@ -1,0 +1,64 @@
+"""Records that only the one can find and read who has what they are kept under.
+
+Address and key both come from a keyed hash of that. So the store alone reveals nothing.
+"""
+
+import hmac
+import json
+import secrets
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.errors import ApiError
+from analyzer_service.proxy.store import Store, StoreError
+
+_VERSION = b"pii:1:"
+_ADDRESS_BYTES, _NONCE_BYTES = 16, 12
+
+
+class Records:
+    """Those of one team and scope, whose secret this is."""
+
+    def __init__(self, store: Store, secret: bytes, telemetry: Telemetry) -> None:
+        self._store, self._secret, self._telemetry = store, secret, telemetry
+
+    def get(self, names: Iterable[str], is_needed: bool = False) -> dict[str, Any]:
+        """Those that are there. Unless they are needed, a store that fails has none."""
+        places = {name: self._place_of(name) for name in names}
+        try:
+            addresses = [address for address, _ in places.values()]
+            sealed = self._store.get(addresses, is_needed) if places else []
+        except StoreError:
+            self._telemetry.store_failed = True
+            if not is_needed:
+                return {}
+            message = "The store of earlier answers is down. Retry, or send the whole conversation"
+            raise ApiError(503, "store_unavailable", message) from None
+        found = {}
+        for (name, (_, key)), data in zip(places.items(), sealed, strict=True):
+            if data:
+                with suppress(InvalidTag, ValueError):  # a damaged record is none
+                    plain = AESGCM(key).decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None)
+                    found[name] = json.loads(plain)
+        return found
+
+    def put(self, contents: Mapping[str, Any]) -> None:
+        """An answer is not held up by a store that fails."""
+        sealed = {}
+        for name, content in contents.items():
+            (address, key), nonce = self._place_of(name), secrets.token_bytes(_NONCE_BYTES)
+            sealed[address] = nonce + AESGCM(key).encrypt(nonce, json.dumps(content).encode(), None)
+        try:
+            if sealed:
+                self._store.put(sealed)
+        except StoreError:
+            self._telemetry.store_failed = True
+
+    def _place_of(self, name: str) -> tuple[bytes, bytes]:
+        digest = hmac.digest(self._secret, name.encode("utf-8", "surrogatepass"), "sha512")
+        return _VERSION + digest[:_ADDRESS_BYTES], digest[32:]
