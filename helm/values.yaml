@@ -24,6 +24,15 @@ opsPort: 9090 # probes and metrics
 vaultKeys:
   existingSecret: ""
   secretKey: keys
+# The key of the proxy's tokens. By default the chart draws one too, or takes it from your vault key.
+tokenKey:
+  existingSecret: ""
+  secretKey: token-key
+# The URL of a Valkey or Redis server, through which replicas share the proxy's records.
+store:
+  existingSecret: ""
+  secretKey: url
+  port: 6379 # for the network policy, which cannot read the URL
 # With a Secret named here, every route that takes text needs the key in it.
 apiKey:
   existingSecret: ""
@@ -44,7 +53,7 @@ podDisruptionBudget:
   enabled: true
   maxUnavailable: 1
 
-# In service mode. Only DNS and calls to the ports of `upstreams` may leave the pod.
+# In service mode. Only DNS and calls to the ports of `upstreams` and `store` may leave the pod.
 networkPolicy:
   enabled: true
   apiFrom:
@@ -53,6 +62,7 @@ networkPolicy:
     - namespaceSelector: {}
   # Kubernetes cannot allow a host by its name. List `ipBlock`s or selectors; empty is any address.
   upstreamsTo: []
+  storeTo: []
 
 # These need the Prometheus Operator.
 serviceMonitor:

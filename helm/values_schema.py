@@ -9,7 +9,7 @@ from analyzer_service.settings import Settings
 FILE = Path(__file__).with_name("values.schema.json")
 SET_BY_THE_CHART = {
     *("host", "port", "ops_host", "ops_port", "api_key", "vault_keys", "vault_keys_file"),
-    "upstreams",
+    *("upstreams", "token_key", "store_url"),
 }
 STRING, SWITCH, OBJECT, LIST = ({"type": kind} for kind in ("string", "boolean", "object", "array"))
 COUNT = {"type": "integer", "minimum": 1}
@@ -47,7 +47,9 @@ def values_schema() -> dict[str, Any]:
         port=PORT,
         opsPort=PORT,
         vaultKeys=secret,
+        tokenKey=secret,
         apiKey=secret,
+        store=only(**secret["properties"], port=PORT | {"minimum": 1}),
         resources=only(requests=OBJECT, limits=OBJECT),
         replicas={"type": "integer", "minimum": 0},
         autoscaling=only(
@@ -57,7 +59,7 @@ def values_schema() -> dict[str, Any]:
             targetCPUUtilizationPercentage=COUNT,
         ),
         podDisruptionBudget=only(enabled=SWITCH, maxUnavailable={"type": ["integer", "string"]}),
-        networkPolicy=only(enabled=SWITCH, apiFrom=LIST, metricsFrom=LIST, upstreamsTo=LIST),
+        networkPolicy=only(enabled=SWITCH, apiFrom=LIST, metricsFrom=LIST, upstreamsTo=LIST, storeTo=LIST),
         serviceMonitor=only(enabled=SWITCH, interval=STRING, labels=OBJECT),
         prometheusRule=only(enabled=SWITCH, labels=OBJECT),
         gateway=only(port=PORT, container=OBJECT),

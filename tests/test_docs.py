@@ -49,8 +49,9 @@ def test_the_shell_examples(page, start_server, tmp_path):
         assert re.fullmatch(re.escape(shown).replace("…", ".*"), output.stdout), output
 
 
-@pytest.mark.parametrize("page", pages_with("python"))
+@pytest.mark.parametrize("page", [p for p in pages_with("python") if p.id != "clients.md"])
 def test_the_python_examples(page):
+    """Those of the clients need a provider, and are run with the proxy's tests."""
     for block in blocks(page, "python"):
         assert "assert" in block
         exec(block, {})

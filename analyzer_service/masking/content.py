@@ -54,6 +54,7 @@ class Content:
     place: Place
     shape: Shape | None = None  # if the API is known
     model: str = ""  # if the body does not name it
+    masks_doubtful_names: bool = False  # even in a text about nobody
     opens: Opens = Opens.EVERYTHING
 
     @classmethod

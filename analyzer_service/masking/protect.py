@@ -24,7 +24,7 @@ from analyzer_service.masking.tokens import token_type
 from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.data import Opens
 from analyzer_service.providers.common.fields import FROM_OUTSIDE, Field, Place, Unread
-from recognizers.spans import Span
+from recognizers.spans import Kind, Span
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,9 @@ def protect_content(
     analyses = analyze_fields(fields, skipped, engine, policy, telemetry)
     for number, analysis in enumerate(analyses):
         _drop(names, fields[number], analysis.spans, analysis.found, analysis.readable)
+        if content.masks_doubtful_names:
+            kinds = (span.kind for span in analysis.readable)
+            analysis.is_about_a_person |= Kind.PERHAPS_PRIVATE_PERSON in kinds
         analysis.spans[:0] = past.restored.get(number, ())
     _refuse_blocked(analyses, profile, telemetry)
 

@@ -347,7 +347,7 @@ API = Api(
             plain_stream=GeminiArrayStream,
         ),
         Endpoint(f"{_MODEL}:countTokens", REQUEST, with_note=_with_note_to_count),
-        Endpoint(f"{_MODEL}:(?:embedContent|batchEmbedContents|predict)", EMBEDDING),
+        Endpoint(f"{_MODEL}:(?:embedContent|batchEmbedContents|predict)", EMBEDDING, is_for_search=True),
         Endpoint(f"{_MODELS}(?:/{NAME_IN_A_PATH})?"),
     ],
     _error_body,

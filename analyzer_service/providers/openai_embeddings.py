@@ -5,4 +5,4 @@ from analyzer_service.providers.common.shapes import PROMPT, TAG, record
 
 REQUEST = record("model dimensions encoding_format", input=PROMPT, user=TAG)
 
-API = Api([Endpoint(f"{OPENAI_PREFIX}embeddings", REQUEST)])
+API = Api([Endpoint(f"{OPENAI_PREFIX}embeddings", REQUEST, is_for_search=True)])

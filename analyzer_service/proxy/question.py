@@ -59,7 +59,7 @@ def masked_question(
     handles = list(endpoint.handles_sent(question.value))
     loaded = memory.load(handles, vault, is_numbered=style in ("numbered", "linked"))
     # The profile and the scope, from which the secret comes, are all that a request can choose.
-    history = History(engine.cache, memory, profile.name, vault.secret, loaded)
+    history = History(engine.cache, memory, profile.name, vault.secret, loaded, endpoint.path)
     options = ProtectOptions(style=style)
     masked = protect_content(question, vault, options, engine, policy, telemetry, history)
     if any(cause == "verbatim" for _, cause in masked.unread):

@@ -101,7 +101,7 @@ def _fill(outgoing: Request, route: Route) -> RememberingRestorer:
 
     own = headers.to_be_masked(request.headers.items())
     question = Question(
-        "request", body, Place(()), endpoint.request or TEXT, route.model, headers=own
+        "request", body, Place(()), endpoint.request or TEXT, route.model, endpoint.is_for_search, headers=own
     )
     masked, own = masked_question(question, endpoint, vault, memory, engine, policy, telemetry)
     outgoing.headers = headers.credentials_in(request.headers.items()) | headers.encoded(own)

@@ -38,3 +38,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The proxy's calls to {{ $labels.upstream }} keep failing ({{ $labels.cause }}).
+      - alert: PiiStoreFailing
+        expr: sum by (job) (rate(pii_store_errors_total[5m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The proxy's store is down, full or slow. Requests that refer to earlier answers fail.

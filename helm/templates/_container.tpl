@@ -18,6 +18,20 @@ env:
       secretKeyRef:
         name: {{ .Values.vaultKeys.existingSecret | default (print (include "pii-sidecar.name" .) "-vault") }}
         key: {{ .Values.vaultKeys.secretKey }}
+  {{- if (.Values.tokenKey).existingSecret }}
+  - name: PII_TOKEN_KEY
+    valueFrom:
+      secretKeyRef: { name: {{ .Values.tokenKey.existingSecret }}, key: {{ .Values.tokenKey.secretKey | default "token-key" }} }
+  {{- else if not .Values.vaultKeys.existingSecret }}
+  - name: PII_TOKEN_KEY
+    valueFrom:
+      secretKeyRef: { name: {{ include "pii-sidecar.name" . }}-vault, key: token-key }
+  {{- end }}
+  {{- with (.Values.store).existingSecret }}
+  - name: PII_STORE_URL
+    valueFrom:
+      secretKeyRef: { name: {{ . }}, key: {{ $.Values.store.secretKey | default "url" }} }
+  {{- end }}
   {{- with .Values.apiKey.existingSecret }}
   - name: PII_API_KEY
     valueFrom:

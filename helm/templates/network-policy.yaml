@@ -29,5 +29,11 @@ spec:
       {{- with $.Values.networkPolicy.upstreamsTo }}
       to: {{- toYaml . | nindent 8 }}
       {{- end }}
+    {{- if ($.Values.store).existingSecret }}
+    - ports: [{ port: {{ $.Values.store.port | default 6379 }} }]
+      {{- with $.Values.networkPolicy.storeTo }}
+      to: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    {{- end }}
   {{- end }}
 {{- end }}

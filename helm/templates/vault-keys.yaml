@@ -9,5 +9,6 @@ metadata:
   annotations:
     helm.sh/resource-policy: keep # without the key, no stored vault opens again
 data:
-  {{- $stored | default (dict .Values.vaultKeys.secretKey (randBytes 32 | b64enc)) | toYaml | nindent 2 }}
+  {{- $drawn := dict .Values.vaultKeys.secretKey (randBytes 32 | b64enc) "token-key" (randBytes 32 | b64enc) }}
+  {{- merge $stored $drawn | toYaml | nindent 2 }}
 {{- end }}

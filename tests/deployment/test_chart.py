@@ -170,6 +170,17 @@ def test_upstreams_open_dns_and_their_ports(release):
     assert pod["terminationGracePeriodSeconds"] > Settings().upstream_timeout_seconds + 90
 
 
+def test_the_store_comes_from_a_secret_and_may_be_called(release):
+    release.run("kubectl", "create", "secret", "generic", "kv", "--from-literal=url=redis://kv:7000")
+    store, pods = {"existingSecret": "kv", "port": 7000}, {"podSelector": {}}
+    release.install(upstreams={"a": "https://a.example"}, store=store, networkPolicy={"storeTo": [pods]})
+    *_, rule = release.get("networkpolicy", "pii-pii-sidecar")["spec"]["egress"]
+    assert (rule["ports"][0]["port"], rule["to"]) == (7000, [pods])
+    variables = {one["name"]: release.value_of(one) for one in release.pod()["containers"][0]["env"]}
+    assert variables["PII_STORE_URL"] == "redis://kv:7000"
+    assert variables["PII_TOKEN_KEY"] != variables["PII_VAULT_KEYS"]
+
+
 def test_the_monitoring_objects():
     enabled = "serviceMonitor.enabled=true,prometheusRule.enabled=true,serviceMonitor.labels.a=b"
     objects = {one["kind"]: one for one in yaml.safe_load_all(render("--set", enabled).stdout)}

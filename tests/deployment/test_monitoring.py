@@ -23,6 +23,7 @@ def promtool(folder, command, content):
         ("PiiTextUnscanned", ['pii_unscanned_characters_total{cause="overloaded"}']),
         ("PiiAnalyzeRefused", ['pii_requests_total{route="/analyze", status="401"}']),
         ("PiiVaultsRefused", ['pii_vault_errors_total{code="vault_invalid"}']),
+        ("PiiStoreFailing", ["pii_store_errors_total"]),
         ("PiiUpstreamFailing", ['pii_upstream_errors_total{upstream="a", cause="timeout"}']),
         (
             "PiiSlow",

@@ -50,6 +50,7 @@ class Endpoint:
     # The handles that a request sends back, and those that an answer or an event gives out
     handles_sent: Callable[[Node], Iterable[Handle]] = _nothing
     handles_given: Callable[[Node], Iterable[str]] = _nothing
+    is_for_search: bool = False  # an embedding, which has to match those of the documents
     documents: Callable[[Node], Iterable[str]] = _nothing  # of a request, in the order cited
     # For an endpoint that only streams: its stream if the query lacks these, which we then add
     stream_parameters: tuple[tuple[str, str], ...] = ()

@@ -94,7 +94,7 @@ def test_embeddings_of_one_person_share_their_tokens_within_a_scope(server, stub
         post(server, "embeddings", input=text, headers=headers)
         return set(re.findall(r"\d{6}", stub.requests[-1]["input"]))
 
-    question = tokens("Was macht Frau Petra Vogel?", Authorization="Bearer other")
+    question = tokens("Wer ist Petra Vogel?", Authorization="Bearer other")
     assert tokens(VOGEL) == question and len(question) == 2
     assert not question & (tokens(BRANDT) | tokens(VOGEL, **{"X-PII-Scope": "other"}))
 
