@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 from tqdm import tqdm
@@ -18,11 +18,13 @@ from analyzer_service.cli.settings_options import (
     refusing_bad_configuration,
     settings_options,
 )
-from analyzer_service.documents.content import Unread
+from analyzer_service.documents.content import FileText, Unread, UnreadableError
 from analyzer_service.documents.folders import files_in
+from analyzer_service.documents.formats import HEAD, format_of
+from analyzer_service.documents.isolated import Reader
+from analyzer_service.documents.limits import MAX_FILE_BYTES, SCAN_SECONDS
 
 if TYPE_CHECKING:
-    from analyzer_service.documents.reader import FileText
     from analyzer_service.engine.engine import Analysis
 
 CLEAN, FOUND, FAILED = 0, 1, 2
@@ -47,7 +49,7 @@ _CONTEXT = 40
 def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> None:
     """Find personal data in FILES, or in standard input. It needs no server.
 
-    FILES may be folders, text, e-mails and, with the extra `documents`, PDF, Word and Excel files.
+    FILES may be folders, text, e-mails, documents and, with the extra `ocr`, pictures.
 
     Exits with 0 if nothing was found, 1 if something was, and 2 if not everything could be read.
     """
@@ -66,25 +68,28 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
     policy = resolve_policy(ScanOptions(on_unscanned="withhold"), engine, Telemetry())
     policy = replace(policy, timeout_seconds=_NO_DEADLINE)
 
-    status = CLEAN
+    status, reader = CLEAN, Reader()
+    click.get_current_context().call_on_close(reader.close)
     sources = list(_sources(files or ["-"]))
     for source in tqdm(sources, unit="file", delay=2, leave=False, disable=None):
-        name, file = _read(source)
+        name, data, file = _read(source, reader)
         with tqdm(total=len(file.text), unit_scale=True, delay=1, leave=False, disable=None) as bar:
             [analysis] = engine.analyze([file.text], policy, Telemetry(on_progress=bar.update))
         causes = dict.fromkeys(gap.kind for gap in analysis.gaps)
         unread = [*file.unread, *(Unread("", f"Not scanned in full: {cause}") for cause in causes)]
-        status = max(status, FAILED if unread else FOUND if analysis.spans else CLEAN)
         with tqdm.external_write_mode():
-            if mask:
+            if mask and file.is_picture:
+                unread += _write_redacted(data, file, analysis, reader, is_read=not unread)
+            elif mask:
                 masked = "".join(_masked(analysis))
                 click.echo(masked.encode(file.encoding or "utf-8", "replace"), nl=False)
-            if mask and file.text and not file.encoding:
-                _tell(name, "This is its masked text. The file itself is not rewritten")
+                if file.text and not file.encoding:
+                    _tell(name, "This is its masked text. The file itself is not rewritten")
             for line in () if mask else _listed(name, file, analysis, as_json):
                 click.echo(line)
             for place, reason in unread:
                 _tell(name, place, reason)
+        status = max(status, FAILED if unread else FOUND if analysis.spans else CLEAN)
     sys.exit(status)
 
 
@@ -94,16 +99,34 @@ def _sources(names: Iterable[str]) -> Iterator[str | Unread]:
         yield from files_in(Path(name)) if is_folder else [name]
 
 
-def _read(source: str | Unread) -> tuple[str, "FileText"]:
-    from analyzer_service.documents.reader import FileText, read_file
-
+def _read(source: str | Unread, reader: Reader) -> tuple[str, bytes, FileText]:
     if isinstance(source, Unread):
-        return source.place, FileText(unread=[Unread("", source.reason)])
+        return source.place, b"", FileText(unread=[Unread("", source.reason)])
     try:
         with click.open_file(source, "rb") as file:
-            return source, read_file(source, cast(BinaryIO, file))
-    except OSError as error:
-        return source, FileText(unread=[Unread("", error.strerror or str(error))])
+            data = file.read(HEAD)
+            is_text = format_of(source, "", data) in (None, "html")  # which has no limit
+            data += file.read(-1 if is_text else MAX_FILE_BYTES)
+    except (OSError, UnreadableError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        return source, b"", FileText(unread=[Unread("", reason)])
+    return source, data, reader.read_all(source, data, SCAN_SECONDS)
+
+
+def _write_redacted(
+    data: bytes, file: FileText, analysis: "Analysis", reader: Reader, *, is_read: bool
+) -> list[Unread]:
+    """Writes a PNG to standard output, or returns why it does not."""
+    if not is_read:
+        return [Unread("", "No picture is written, since it could show what was not read")]
+    if sys.stdout.isatty():
+        return [Unread("", "Redirect the output to get the redacted picture: > redacted.png")]
+    values = [(span.start, span.end, f"<{span.entity_type}>") for span in analysis.spans]
+    try:
+        click.echo(reader.redact(data, file.boxes, values, SCAN_SECONDS), nl=False)
+    except UnreadableError as error:
+        return [Unread("", str(error))]
+    return []
 
 
 def _tell(*parts: str) -> None:
@@ -118,7 +141,7 @@ def _masked(analysis: "Analysis") -> Iterator[str]:
     yield analysis.text[position:]
 
 
-def _listed(name: str, file: "FileText", analysis: "Analysis", as_json: bool) -> Iterator[str]:
+def _listed(name: str, file: FileText, analysis: "Analysis", as_json: bool) -> Iterator[str]:
     text = analysis.text
     line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     for kind, start, end, _, score, *_ in analysis.spans:

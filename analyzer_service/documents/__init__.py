@@ -1,1 +1,1 @@
-"""The text of files: plain text, e-mail, PDF, Word and Excel. It knows nothing of personal data."""
+"""The text of documents, e-mails and pictures. It knows nothing of personal data."""

@@ -1,9 +1,11 @@
-"""What the reader of a format yields, and the limit on how much it may unpack."""
+"""What the reader of a format yields, and the text that is put together from it."""
 
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-MAX_UNPACKED_BYTES = 100_000_000
-TOO_LARGE = f"It unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB"
+Box: TypeAlias = Sequence[int]  # left, top, right, bottom; empty for a tab or a line break
 
 
 class Passage(NamedTuple):
@@ -11,6 +13,8 @@ class Passage(NamedTuple):
 
     place: str
     text: str
+    is_hidden: bool = False  # the document does not show it: a property, or deleted text
+    boxes: Sequence[Box] = ()  # in a picture, one for each character
 
 
 class Unread(NamedTuple):
@@ -34,22 +38,43 @@ class UnreadableError(Exception):
     """The rest of a file cannot be read. The message says why, and quotes nothing from it."""
 
 
-class SizeLimit:
-    """The bytes that one file may still unpack to, with all of its attachments."""
+@dataclass
+class FileText:
+    """The text of a file, where each passage came from, and what could not be read."""
 
-    def __init__(self) -> None:
-        self._left = MAX_UNPACKED_BYTES
+    text: str = ""
+    encoding: str | None = None  # of a plain text file; a document has none
+    unread: list[Unread] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    is_picture: bool = False
+    boxes: list[Box] = field(default_factory=list)
 
-    def charge(self, size: int) -> None:
-        if size > self._left:
-            raise UnreadableError(TOO_LARGE)
-        self._left -= size
+    def place_at(self, offset: int) -> str | None:
+        return self.places[bisect_right(self.starts, offset) - 1] if self.places else None
 
 
 def paragraph(place: str, *lines: str) -> Passage:
     """Lines with an empty one after them, so that no value runs on into the next passage."""
     text = "\n".join(filter(None, lines)).strip("\r\n")
     return Passage(place, f"{text}\n\n" if text.strip() else "")
+
+
+def hidden(place: str, values: Iterable[str]) -> Passage:
+    """Values that the document does not show, each once and as a paragraph of its own."""
+    distinct = filter(None, dict.fromkeys(map(str.strip, values)))
+    return Passage(place, "".join(f"{value}\n\n" for value in distinct), is_hidden=True)
+
+
+def section(place: str, *lines: str) -> Passage:
+    """A paragraph under a marker that names its place, such as [Footnotes]."""
+    passage = paragraph(place, *lines)
+    return passage._replace(text=passage.text and marker(place).text + passage.text)
+
+
+def marker(place: str) -> Passage:
+    """The line that starts a page, a slide or a sheet."""
+    return Passage(place, f"[{place[:1].upper()}{place[1:]}]\n\n")
 
 
 def within(outer: str, content: Content) -> Content:

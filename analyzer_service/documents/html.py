@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from lxml import etree, html
 
 from analyzer_service.documents.content import Content, Unread, paragraph
+from analyzer_service.documents.encoding import decode
+from analyzer_service.documents.limits import Job
 
 _BLOCKS = (
     *("p", "div", "br", "hr", "li", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"),
@@ -51,3 +53,7 @@ def _pieces(root: html.HtmlElement) -> Iterator[str]:
 def _collapsed(gap: re.Match[str]) -> str:
     breaks = re.sub(r"[ \0]", "", gap[0])
     return breaks or ("\n" if "\0" in gap[0] else gap[0])
+
+
+def read(data: bytes, job: Job) -> Iterator[Content]:
+    yield from html_text("body", decode(data)[0])

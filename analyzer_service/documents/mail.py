@@ -13,12 +13,12 @@ from typing import cast
 from analyzer_service.documents.content import (
     Attachment,
     Content,
-    SizeLimit,
     Unread,
     paragraph,
 )
 from analyzer_service.documents.encoding import decode
 from analyzer_service.documents.html import html_text
+from analyzer_service.documents.limits import Job
 
 _NEXT_IN_A_MAILBOX = re.compile(rb"\n(?=From \S+ .*\n[!-9;-~]+:)")
 _TRANSFER_ENCODINGS = {"7bit", "8bit", "binary", "base64", "quoted-printable"}
@@ -33,7 +33,7 @@ class _Policy(Compat32):
         return "".join(text.splitlines()).strip()
 
 
-def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
+def read(data: bytes, job: Job) -> Iterator[Content]:
     if data.startswith(b"From ") and len(messages := _NEXT_IN_A_MAILBOX.split(data)) > 1:
         for number, message in enumerate(messages, start=1):
             yield Attachment(f"message {number}.eml", message)

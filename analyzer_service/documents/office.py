@@ -19,13 +19,13 @@ from lxml import etree
 from analyzer_service.documents.content import (
     Attachment,
     Content,
-    SizeLimit,
     Unread,
     UnreadableError,
     as_cell,
     paragraph,
     within,
 )
+from analyzer_service.documents.limits import Job
 from analyzer_service.documents.sheets import read_sheets
 
 # Parts are told apart by the last word of their content type. These give a finding its place.
@@ -68,12 +68,12 @@ _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Z])')  # font, colour, siz
 _PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
 
 
-def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
+def read(data: bytes, job: Job) -> Iterator[Content]:
     archive = ZipFile(BytesIO(data))
     if "[Content_Types].xml" not in archive.namelist():
         raise UnreadableError("Archives and OpenDocument files are not read")
     # These sizes can be trusted: zipfile hands out no more than a member declares.
-    limit.charge(sum(member.file_size for member in archive.infolist()))
+    job.charge(sum(member.file_size for member in archive.infolist()))
     package = OpcPackage.open(BytesIO(data))
     main: Part = package.main_document_part
     if not re.search(r"word|spreadsheetml|excel.*xml", main.content_type):
@@ -83,7 +83,7 @@ def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
     if "word" in main.content_type:
         yield from _part(main)
     else:
-        yield from read_sheets(data, limit)
+        yield from read_sheets(data, job)
         yield paragraph("defined names", *_strings(_xml(main)))
         sheet_of = dict(_sheet_parts(main))
     for part in package.iter_parts():

@@ -13,12 +13,12 @@ from pypdf.generic import StreamObject
 from analyzer_service.documents.content import (
     Attachment,
     Content,
-    SizeLimit,
     Unread,
     UnreadableError,
     paragraph,
 )
 from analyzer_service.documents.encoding import decode
+from analyzer_service.documents.limits import Job
 
 _PROPERTIES = ("/Author", "/Title", "/Subject", "/Keywords")
 _PAINT_OPERATORS = {b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*", b"S", b"s", b"sh"}
@@ -34,7 +34,7 @@ class _Damage(logging.Handler):
         self.is_noted |= not record.name.endswith(("_font", "_cmap"))  # those lose no text
 
 
-def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
+def read(data: bytes, job: Job) -> Iterator[Content]:
     logger, damage = logging.getLogger("pypdf"), _Damage()
     logger.setLevel(logging.WARNING)
     logger.handlers, logger.propagate = [damage], False
@@ -43,21 +43,21 @@ def read(data: bytes, limit: SizeLimit) -> Iterator[Content]:
         if pdf.is_encrypted and not pdf.decrypt(""):
             raise UnreadableError("It is locked with a password")
         damage.is_noted = False  # many a sound file has a sloppy index, which has been rebuilt
-        yield from _document(pdf, limit)
+        yield from _document(pdf, job)
     except LimitReachedError:
         raise UnreadableError("A part of it is too large to unpack") from None
     if damage.is_noted:
         yield Unread("", "It is damaged, so some of its text may be missing")
 
 
-def _document(pdf: PdfReader, limit: SizeLimit) -> Iterator[Content]:
+def _document(pdf: PdfReader, job: Job) -> Iterator[Content]:
     forms: dict[int, StreamObject] = {}  # pages may share them
     for page in pdf.pages:  # unpacking is quick and parsing is slow, so the limit comes first
         contents = page.get_contents()
-        limit.charge(0 if contents is None else len(contents.get_data()))
+        job.charge(0 if contents is None else len(contents.get_data()))
         forms |= {id(x): x for _, x in _xobjects(page, set()) if x.get("/Subtype") == "/Form"}
     for form in forms.values():
-        limit.charge(len(form.get_data()))
+        job.charge(len(form.get_data()))
 
     for number, page in enumerate(pdf.pages, start=1):
         yield from _page(f"page {number}", page)

@@ -1,111 +1,68 @@
-"""Tell a file's format, and put its text together with that of its attachments."""
+"""Put a file's text together with that of its attachments. This runs in the reading process."""
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from importlib import import_module
 from io import StringIO
-from pathlib import PurePath
-from typing import BinaryIO
 
 from analyzer_service.documents.content import (
-    MAX_UNPACKED_BYTES,
     Attachment,
     Content,
+    FileText,
     Passage,
-    SizeLimit,
     Unread,
     UnreadableError,
+    marker,
     paragraph,
     within,
 )
-from analyzer_service.documents.encoding import decode
-
-_HEAD = 65_536  # bytes that tell the format
-_MAX_DEPTH = 20  # of attachments inside attachments
-# A format is named after the module that reads it. Its signature counts before a file's suffix.
-_SIGNATURES = {
-    "pdf": re.compile(rb"\s*%PDF-"),
-    "office": re.compile(rb"PK\x03\x04"),
-    "mail": re.compile(rb"(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)*?(?i:MIME-Version):"),
-}
-_SUFFIXES = {".pdf": "pdf", ".docx": "office", ".xlsx": "office", ".eml": "mail", ".mbox": "mail"}
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_BINARY = "This is a binary file of an unknown format, or UTF-16 without a byte order mark"
+from analyzer_service.documents.formats import format_of, plain_text
+from analyzer_service.documents.limits import MAX_DEPTH, Job
 
 
-@dataclass
-class FileText:
-    """All text of a file, where each passage came from, and what could not be read."""
-
-    text: str = ""
-    encoding: str | None = None  # of a plain text file; a document has none
-    unread: list[Unread] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)
-    places: list[str] = field(default_factory=list)
-
-    def place_at(self, offset: int) -> str | None:
-        return self.places[bisect_right(self.starts, offset) - 1] if self.places else None
-
-
-def read_file(name: str, file: BinaryIO) -> FileText:
-    head = file.read(_HEAD)
-    try:
-        if not _format_of(name, head):
-            return FileText(*_plain_text(head + file.read()))
-    except UnreadableError as error:
-        return FileText(unread=[Unread("", str(error))])
-
-    whole, text = FileText(), StringIO(newline="")
-    for content in _contents(Attachment(name, head + file.read(MAX_UNPACKED_BYTES)), SizeLimit()):
+def read_document(kind: str, data: bytes, job: Job) -> FileText:
+    whole, text = FileText(is_picture=kind == "picture"), StringIO(newline="")
+    for content in _contents(Attachment("", data), job, kind):
         if isinstance(content, Unread):
             whole.unread.append(content)
-        elif isinstance(content, Passage) and content.text:
+        elif isinstance(content, Passage) and _is_wanted(content, job):
             if content.place:  # the tabs between cells have none
                 whole.starts.append(text.tell())
                 whole.places.append(content.place)
+            if whole.is_picture:
+                whole.boxes += content.boxes or [[]] * len(content.text)
             text.write(content.text)
     whole.text, whole.unread = text.getvalue(), list(dict.fromkeys(whole.unread))
     return whole
 
 
-def _format_of(name: str, head: bytes) -> str | None:
-    """None for plain text."""
-    if head.startswith(_COMPOUND_FILE):
-        raise UnreadableError("It is locked with a password, or is an old .doc, .xls or .msg file")
-    by_signature = (kind for kind, signature in _SIGNATURES.items() if signature.match(head))
-    kind = next(by_signature, _SUFFIXES.get(PurePath(name).suffix.lower()))
-    if not kind and b"\0\0\0" in head:  # so a video is refused before it is loaded
-        raise UnreadableError(_BINARY)
-    return kind
+def _is_wanted(passage: Passage, job: Job) -> bool:
+    return bool(passage.text) and (job.wants_hidden or not passage.is_hidden)
 
 
-def _plain_text(data: bytes) -> tuple[str, str]:
-    text, encoding = decode(data)
-    if "\0" in text:  # nothing would be found, and the file would pass as clean
-        raise UnreadableError(_BINARY)
-    return text, encoding
-
-
-def _contents(file: Attachment, limit: SizeLimit, depth: int = 0) -> Iterator[Content]:
+def _contents(file: Attachment, job: Job, kind: str | None, depth: int = 0) -> Iterator[Content]:
     """A fault ends this file alone: what was read stays, and the file around it goes on."""
     try:
-        if depth > _MAX_DEPTH:
-            raise UnreadableError(f"It lies more than {_MAX_DEPTH} attachments deep")
-        limit.charge(len(file.data))
-        if not (kind := _format_of(file.name, file.data[:_HEAD])):
-            yield paragraph("text", _plain_text(file.data)[0])
+        if depth > MAX_DEPTH:
+            raise UnreadableError(f"It lies more than {MAX_DEPTH} attachments deep")
+        job.charge(len(file.data))
+        if not (kind := kind or format_of(file.name, "", file.data)):
+            yield paragraph("text", plain_text(file.data)[0])
             return
-        for content in import_module(f"{__package__}.{kind}").read(file.data, limit):
+        for content in import_module(f"{__package__}.{kind}").read(file.data, job):
             if isinstance(content, Attachment):
-                inner = _contents(content, limit, depth + 1)
-                yield from (within(content.name, item) for item in inner)
+                yield from _attached(content, job, depth + 1)
             else:
                 yield content
     except UnreadableError as error:
         yield Unread("", str(error))
-    except ModuleNotFoundError:
-        yield Unread("", "This format needs an extra: pip install 'pii-sidecar[documents]'")
+    except MemoryError:
+        raise
     except Exception as error:  # the parsers raise all sorts, and their messages quote the file
         yield Unread("", f"It is damaged, or not what its name says ({type(error).__name__})")
+
+
+def _attached(file: Attachment, job: Job, depth: int) -> Iterator[Content]:
+    contents = list(_contents(file, job, None, depth))
+    if any(isinstance(item, Passage) and item.text and not item.is_hidden for item in contents):
+        yield marker(f"embedded file {file.name}")._replace(place=file.name)
+    yield from (within(file.name, content) for content in contents)

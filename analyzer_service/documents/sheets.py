@@ -13,42 +13,42 @@ from openpyxl.utils.escape import unescape
 from analyzer_service.documents.content import (
     Content,
     Passage,
-    SizeLimit,
     Unread,
     as_cell,
     paragraph,
 )
+from analyzer_service.documents.limits import Job
 
 warnings.filterwarnings("ignore", module="openpyxl")  # of features that it could not save again
 
 
-def read_sheets(data: bytes, limit: SizeLimit) -> Iterator[Content]:
+def read_sheets(data: bytes, job: Job) -> Iterator[Content]:
     """Hidden sheets, rows and columns too. A formula gives the value that was saved with it."""
     workbook = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
     for sheet in workbook.worksheets:
         yield paragraph("sheet names", sheet.title)
         with warnings.catch_warnings(record=True, action="always") as notes:
-            rows = _rows(sheet, limit)
-        yield from _table(sheet.title, rows, limit)
+            rows = _rows(sheet, job)
+        yield from _table(sheet.title, rows, job)
         if any("outside the limits for dates" in str(note.message) for note in notes):
             yield Unread(sheet.title, "A number that is wrongly formatted as a date is not read")
 
 
-def _rows(sheet: Any, limit: SizeLimit) -> dict[int, dict[int, str]]:
+def _rows(sheet: Any, job: Job) -> dict[int, dict[int, str]]:
     """The cells that hold something, by row and column."""
     sheet.reset_dimensions()  # some programs declare too few rows, and the rest would be skipped
     rows = {}
     for number, row in enumerate(sheet.iter_rows(), start=1):
-        limit.charge(len(row) + 1)  # empty cells take no room in the file, but they take time
+        job.charge(len(row) + 1)  # empty cells take no room in the file, but they take time
         if cells := {cell.column: _shown(cell) for cell in row if cell.value is not None}:
             rows[number] = cells
     return rows
 
 
-def _table(title: str, rows: dict[int, dict[int, str]], limit: SizeLimit) -> Iterator[Passage]:
+def _table(title: str, rows: dict[int, dict[int, str]], job: Job) -> Iterator[Passage]:
     columns = sorted({column for cells in rows.values() for column in cells})
     # One long string may fill any number of cells.
-    limit.charge(sum(len(columns) + sum(map(len, cells.values())) for cells in rows.values()))
+    job.charge(sum(len(columns) + sum(map(len, cells.values())) for cells in rows.values()))
     position = {column: index for index, column in enumerate(columns)}
     # A lone column has no tabs to show that it is a table, so it is written as in Markdown.
     start, end = ("| ", " |") if len(columns) == 1 else ("", "")
