@@ -1,39 +1,52 @@
-"""The text of an HTML e-mail, in which a name is not cut in two by its markup."""
+"""The text of HTML, in which a name is not cut in two by its markup."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 
 from lxml import etree, html
 
-from analyzer_service.documents.content import Content, Unread, paragraph
+from analyzer_service.documents.content import Attachment, Content, Unread, hidden, paragraph
 from analyzer_service.documents.encoding import decode
 from analyzer_service.documents.limits import Job
 
+_HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
 _BLOCKS = (
-    *("p", "div", "br", "hr", "li", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"),
-    *("table", "title", "pre", "blockquote", "address", "option"),
+    *("p", "div", "br", "hr", "li", "dd", "dt", "table", "title", "pre", "blockquote", "address"),
+    *("option", "textarea", "caption", "section", "article", "header", "footer", *_HEADINGS),
 )
-_ASIDES = "//@href | //@src | //@alt | //@title | //@value"
+_ATTRIBUTES = etree.XPath("//@*[not(contains(' style class face ', concat(' ', name(), ' ')))]")
+_CHARSET = re.compile(rb"<meta[^>]*charset=[\"']?([\w-]+)", re.IGNORECASE)
+_DATA_URL = re.compile(r"data:(?!font|application/\S*font)[^,]*;base64,(.*)", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>")
 _SPACE = re.compile(r"[ \t\r\n]+")
 
 
+def read(data: bytes, job: Job) -> Iterator[Content]:
+    charset = _CHARSET.search(data, endpos=2048)
+    text, encoding = decode(data)
+    if charset and not encoding.startswith("utf"):  # a page saved as UTF-8 keeps its old <meta>
+        text, _ = decode(data, charset[1].decode())
+    yield from html_text("body", text.removeprefix("\ufeff"))
+
+
 def html_text(place: str, markup: str) -> Iterator[Content]:
-    """The text with tabs between cells, and after it the links and comments."""
+    """The text with tabs between cells, and after it the attributes, scripts and comments."""
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = html.document_fromstring(b"<p>" + markup.encode(errors="replace"), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         yield Unread(place, "Its markup is damaged, or nested too deeply")
-    comments = [_TAG.sub(" ", comment.text or "").strip() for comment in root.xpath("//comment()")]
-    asides = [*map(str, root.xpath(_ASIDES)), *comments]  # Outlook keeps markup in comments
-    etree.strip_elements(root, "style", etree.Comment, with_tail=False)
+    attributes = list(map(str, _ATTRIBUTES(root)))
+    # Outlook keeps markup in comments.
+    unseen = [_TAG.sub(" ", node.text or "") for node in root.xpath("//comment() | //script")]
+    etree.strip_elements(root, "style", "script", etree.Comment, with_tail=False)
     text = "".join(piece for top in (root, *root.itersiblings()) for piece in _pieces(top))
     # Outlook wraps each cell's text in a paragraph.
     text = re.sub(r"[ \0\t\n]+", _collapsed, text)
     yield paragraph(place, *(line.strip(" ") for line in text.split("\n")))
-    yield paragraph(place, *(aside for aside in asides if not aside.startswith("data:")))
-    if any(aside.startswith("data:") for aside in asides):
-        yield Unread(place, "Pictures are not read")
+    yield hidden(place, [*(text for text in attributes if not _DATA_URL.match(text)), *unseen])
+    for number, url in enumerate(filter(None, map(_DATA_URL.match, attributes)), start=1):
+        yield Attachment(f"data URL {number}", b64decode(url[1] + "=="))
 
 
 def _pieces(root: html.HtmlElement) -> Iterator[str]:
@@ -46,6 +59,10 @@ def _pieces(root: html.HtmlElement) -> Iterator[str]:
             yield "\t" * (starts and element.getprevious() is not None)
         else:
             yield "\n" if element.tag == "tr" else "\0" * (element.tag in _BLOCKS)
+        if starts and element.tag in _HEADINGS:
+            yield _HEADINGS[element.tag]
+        elif starts and element.tag == "input" and element.get("type") != "hidden":
+            yield f" {element.get('value', '')} "
         text = (element.text if starts else element.tail) or ""
         yield text if preformatted else _SPACE.sub(" ", text)
 
@@ -53,7 +70,3 @@ def _pieces(root: html.HtmlElement) -> Iterator[str]:
 def _collapsed(gap: re.Match[str]) -> str:
     breaks = re.sub(r"[ \0]", "", gap[0])
     return breaks or ("\n" if "\0" in gap[0] else gap[0])
-
-
-def read(data: bytes, job: Job) -> Iterator[Content]:
-    yield from html_text("body", decode(data)[0])

@@ -56,7 +56,7 @@ class Reader:
         values: Sequence[tuple[int, int, str]],
         seconds: float,
     ) -> bytes:
-        """The picture as a PNG without metadata, with a token over each (start, end) of its text."""
+        """The picture as a PNG without metadata, and a token over each (start, end) of the text."""
         png: bytes = self._call(seconds, "redact", data, boxes, values)
         return png
 

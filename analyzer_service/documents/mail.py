@@ -8,12 +8,15 @@ from email.errors import HeaderParseError, InvalidBase64LengthDefect
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
+from itertools import filterfalse
 from typing import cast
 
 from analyzer_service.documents.content import (
     Attachment,
     Content,
+    Passage,
     Unread,
+    hidden,
     paragraph,
 )
 from analyzer_service.documents.encoding import decode
@@ -23,6 +26,7 @@ from analyzer_service.documents.limits import Job
 _NEXT_IN_A_MAILBOX = re.compile(rb"\n(?=From \S+ .*\n[!-9;-~]+:)")
 _TRANSFER_ENCODINGS = {"7bit", "8bit", "binary", "base64", "quoted-printable"}
 _LAYOUT = re.compile(r"MIME-Version|Content-(Type|Transfer-Encoding|Disposition|ID)", re.IGNORECASE)
+_SHOWN = re.compile(r"(From|To|Cc|Bcc|Reply-To|Date|Subject):", re.IGNORECASE)
 
 
 class _Policy(Compat32):
@@ -50,19 +54,28 @@ def _part(part: Message) -> Iterator[Content]:
         headers, name = list(map(_decoded, headers)), _decoded(name)
     except HeaderParseError:
         yield Unread("headers", "An encoded word is damaged, so none is decoded")
-    yield paragraph("headers", part.get_unixfrom() or "", *headers, name)
+    yield paragraph("headers", *filter(_SHOWN.match, headers))
+    yield hidden("headers", [part.get_unixfrom() or "", *filterfalse(_SHOWN.match, headers), name])
     if not part.is_multipart():
         yield from _body(part, name)
         return
-    yield paragraph("body", part.preamble or "")
+    has_html_version = part.get_content_subtype() == "alternative" and any(
+        inner.get_content_type() == "text/html" for inner in part.walk()
+    )
     for child in cast(list[Message], part.get_payload()):
         if part.get_content_maintype() == "message" and _transfer_encoding(part) == "base64":
             # Against the standard, but sent. The parser takes it for a message without headers.
             child["Content-Transfer-Encoding"] = "base64"
             yield Attachment(name or "message.eml", cast(bytes, child.get_payload(decode=True)))
+        elif has_html_version and child.get_content_type() == "text/plain":
+            yield from map(_as_hidden, _part(child))
         else:
             yield from _part(child)
-    yield paragraph("body", part.epilogue or "")
+    yield hidden("body", [part.preamble or "", part.epilogue or ""])
+
+
+def _as_hidden(content: Content) -> Content:
+    return content._replace(is_hidden=True) if isinstance(content, Passage) else content
 
 
 def _body(part: Message, name: str) -> Iterator[Content]:
@@ -76,8 +89,8 @@ def _body(part: Message, name: str) -> Iterator[Content]:
     elif kind.startswith("multipart/") or (part.defects and b"\nContent-T" in data):
         yield paragraph(place, decode(data)[0])  # it may hold parts that are still encoded
         yield Unread(place, "It is damaged: a header or the boundary between its parts is broken")
-    elif kind.startswith(("image/", "audio/", "video/")):
-        yield Unread(name or kind, "Pictures, sound and video are not read")
+    elif kind.startswith(("audio/", "video/")):
+        yield Unread(name or kind, "Sound and video are not read")
     elif kind == "text/html" or (kind.startswith("text/") and not name):
         text, _ = decode(data, part.get_content_charset())
         if "\0" in text:

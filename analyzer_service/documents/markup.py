@@ -10,17 +10,23 @@ from collections.abc import Container, Iterator
 from lxml import etree
 
 _PARSER = etree.XMLParser(resolve_entities=False, remove_pis=True, huge_tree=True)
-_TYPOGRAPHY = re.compile(
-    r"(?i:.*(font|typeface|panose).*)|latin|ea|cs|sym|sig|lsdException|tableStyles?|tblStyle"
+# Elements that are passed over with all that they hold, and attributes of the same names.
+_FORMATTING = re.compile(
+    r"(?i:.*(font|typeface|panose).*)|latin|ea|cs|sym|latentStyles|(tbl|table|cell|p|r)Styles?"
+    r"|(default-)?style|(text|paragraph|graphic|page-layout)-properties|fld"
+    r"|id|(?:sld|ax|doc|para|text|creation|durable|model|crossAx)\w*Id|.*style-name|rsid.*|nsid"
+    r"|tmpl|tplc|crossAx|gfxdata|Ignorable|c?[xy]|ang|rot|dir|pos|d|points|viewBox"
 )
-_IDENTIFIER = re.compile(r"id|.*(Id|ID|-id|[sS]tyle-name)|rsid.*|nsid|tmpl|tplc|gfxdata|Ignorable")
 _MACHINE_VALUE = re.compile(
     r"[-\d.,]{0,7}|-\d+|-?\d*\.?\d+([a-z]{2}|%)|(?=.*[A-F])[\dA-F]{6,8}|true|false"
-    r"|(uuid:|xmp\.\w+:)?\{?[\da-fA-F]{8}(-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\}?"
-    r"|\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+][\d:]+)?|urn:\S+"
-    r"|https?://(schemas\.\w+\.(com|org)|purl\.(oclc\.)?org|www\.w3\.org|ns\.adobe\.com)/\S*"
+    r"|[a-z]{2}-[A-Z]{2}|(uuid:|xmp\.\w+:)?\{?[\da-fA-F]{8}(-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\}?"
+    r"|\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+][\d:]+)?|urn:\S+|\w+Office\w*/[\d.]+\$.*"
+    r"|https?://(schemas\.\w+\.(com|org)|purl\.(oclc\.)?org|www\.w3\.org|ns\.adobe\.com"
+    r"|docs\.oasis-open\.org)/\S*"
 )
-_MEASURES = {"x", "y", "cx", "cy", "w", "h", "ang", "rot", "dir", "pos", "d", "points", "viewBox"}
+# In settings such as <a:bodyPr vert="horz"/>, such a word is one of the schema's choices.
+_SETTINGS = re.compile(r".*Pr|ph|guide|clrMap")
+_KEYWORD = re.compile(r"[a-z][a-zA-Z]*\d?")
 
 
 def parse(xml: bytes) -> etree._Element:
@@ -36,25 +42,25 @@ def values_in(root: etree._Element, already_read: Container[str] = ()) -> Iterat
 
     `already_read` names the elements whose text the format's reader has taken.
     """
-    for element in root.iter():
-        name = local_name(element.tag)
-        parent = element.getparent()
-        texts = [] if name in already_read else [element.text]
-        if parent is not None and local_name(parent.tag) not in already_read:
-            texts.append(element.tail)
-        if not _IDENTIFIER.fullmatch(name):
-            yield from (text for text in texts if text and _is_written(text))
-        if isinstance(element.tag, str) and not _is_technical(name):
-            yield ": ".join(
-                value
-                for key, value in element.items()
-                if not _is_technical(local_name(key)) and _is_written(value)
-            )
+    name = local_name(root.tag)
+    if _FORMATTING.fullmatch(name):
+        return
+    yield ": ".join(
+        value
+        for key, value in root.items()
+        if not _FORMATTING.fullmatch(local_name(key))
+        and _is_written(value)
+        and not (_KEYWORD.fullmatch(value) and _is_setting(root))
+    )
+    if name not in already_read:
+        texts = (root.text, *(child.tail for child in root))
+        yield from (text for text in texts if text and _is_written(text))
+    for child in root:
+        yield from values_in(child, already_read)
 
 
-def _is_technical(name: str) -> bool:
-    is_identifier = name != "userId" and _IDENTIFIER.fullmatch(name)
-    return bool(name in _MEASURES or is_identifier or _TYPOGRAPHY.fullmatch(name))
+def _is_setting(element: etree._Element) -> bool:
+    return any(_SETTINGS.fullmatch(local_name(e.tag)) for e in (element, *element.iterancestors()))
 
 
 def _is_written(value: str) -> bool:

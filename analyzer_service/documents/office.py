@@ -1,14 +1,13 @@
-"""Word and Excel files. Each is a ZIP archive of parts, most of them XML.
+"""Word, Excel and PowerPoint files. Each is a ZIP archive of parts, most of them XML.
 
-Every part is read, named as unread, or known to hold no content. python-docx opens the package,
-but its paragraphs leave out text boxes, footnotes, content controls and tracked changes. So the
-text is taken from the XML.
+python-docx opens the package, but its paragraphs leave out text boxes, footnotes, content controls
+and tracked changes. So the text is taken from the XML, and whatever else a part holds is hidden
+text.
 """
 
 import re
 from collections.abc import Iterator
 from io import BytesIO
-from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from docx.opc.package import OpcPackage
@@ -16,164 +15,177 @@ from docx.opc.part import Part
 from docx.oxml.ns import qn
 from lxml import etree
 
+from analyzer_service.documents.archive import is_xml, members, other_part
 from analyzer_service.documents.content import (
-    Attachment,
     Content,
+    Passage,
     Unread,
     UnreadableError,
     as_cell,
+    hidden,
+    marker,
     paragraph,
+    section,
     within,
 )
-from analyzer_service.documents.limits import Job
+from analyzer_service.documents.limits import Job, check_pages
+from analyzer_service.documents.markup import parse, values_in
+from analyzer_service.documents.office_text import (
+    TEXT_ELEMENTS,
+    View,
+    before_changes,
+    heading_levels,
+)
 from analyzer_service.documents.sheets import read_sheets
 
-# Parts are told apart by the last word of their content type. These give a finding its place.
-_PLACES = {
-    "main": "body",
-    "header": "header",
-    "footer": "footer",
-    "footnotes": "footnotes",
-    "endnotes": "endnotes",
-    "comments": "comments",
+# The parts that a reader sees, by the last word of their content type, and their places.
+_SHOWN = {
+    **{kind: kind for kind in ("header", "footer", "footnotes", "endnotes", "comments", "chart")},
     "threadedcomments": "comments",
-    "people": "comments",
-    "person": "comments",
-    "glossary": "building blocks",
     "drawing": "text box",
     "chartshapes": "text box",
     "diagramData": "diagram",
-    "chart": "chart",
     "chartex": "chart",
+    "notesSlide": "notes",
 }
-# Formatting, indexes, and copies of what is read elsewhere.
-_NO_CONTENT = re.compile(
-    r"styles|stylesWithEffects|theme|themeOverride|fontTable|obfuscatedFont|numbering|settings"
-    r"|webSettings|printerSettings|extended-properties|customXmlProperties|classificationlabels"
-    r"|comments(Extended|Ids|Extensible)|intelligence2?|diagram(Layout|Style|Colors|Drawing)"
-    r"|chart(style|colorstyle|sheet)|vmlDrawing|sharedStrings|calcChain|table|sheetMetadata"
-    r"|pivotTable|controlproperties|featurepropertybag|namedsheetviews"
-)
-_UNREAD_PARTS = {
-    "pivotCacheDefinition": "The data behind a pivot table is not read",
-    "pivotCacheRecords": "The data behind a pivot table is not read",
-    "externalLink": "Values copied from linked workbooks are not read",
-    "vbaProject": "Macros are not read",
+_TEMPLATES = {
+    "glossary": "building blocks",
+    **dict.fromkeys(("slideMaster", "slideLayout", "notesMaster", "handoutMaster"), "master"),
 }
-_NO_PROPERTY = {"created", "modified", "lastPrinted", "revision", "language", "filetime"}
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_ASIDE_ATTRIBUTES = {"author", "displayName", "userId", "descr", "instr", "string"}
+# Their values are read, but apart from the headers that tell what a bare number is.
+_COPIED_CELLS = {
+    "pivotCacheRecords": "The data behind a pivot table is not read as a table",
+    "externalLink": "Values copied from linked workbooks are not read as a table",
+}
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _STRING_IN_A_FORMULA = re.compile(r'"((?:[^"]|"")*+)"')
 _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Z])')  # font, colour, size, page number
-_PARSER = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
 
 
 def read(data: bytes, job: Job) -> Iterator[Content]:
-    archive = ZipFile(BytesIO(data))
-    if "[Content_Types].xml" not in archive.namelist():
-        raise UnreadableError("Archives and OpenDocument files are not read")
-    # These sizes can be trusted: zipfile hands out no more than a member declares.
-    job.charge(sum(member.file_size for member in archive.infolist()))
+    if "[Content_Types].xml" not in ZipFile(BytesIO(data)).namelist():
+        raise UnreadableError("Archives are not read")
+    files = members(data, job)
+    if _STRICT.search(files["_rels/.rels"]):
+        data = _transitional(files)
     package = OpcPackage.open(BytesIO(data))
     main: Part = package.main_document_part
-    if not re.search(r"word|spreadsheetml|excel.*xml", main.content_type):
-        raise UnreadableError("Of Office's formats, only .docx and .xlsx are read")
+    owners: dict[Part, str] = {}  # the sheet that a part belongs to
+    done = {main}
 
-    sheet_of: dict[Part, str] = {}
     if "word" in main.content_type:
-        yield from _part(main)
+        styles = [part for part in main.related_parts.values() if _kind(part) == "styles"]
+        view = View(heading_levels(parse(styles[0].blob)) if styles else {})
+        yield from _text("body", parse(main.blob), job, view)
+    elif re.search("presentation|powerpoint", main.content_type):
+        yield from _slides(main, done, job)
+    elif re.search("spreadsheetml|excel.*xml", main.content_type):
+        cells = list(read_sheets(data, job))
+        yield from cells
+        yield from _unused_strings(main, cells, job)
+        yield from _formulas("defined names", main, job)
+        owners = dict(_sheet_parts(main))
     else:
-        yield from read_sheets(data, job)
-        yield paragraph("defined names", *_strings(_xml(main)))
-        sheet_of = dict(_sheet_parts(main))
+        raise UnreadableError("Of Office's formats, only .docx, .xlsx and .pptx are read")
+
     for part in package.iter_parts():
-        if part is not main and not part.partname.startswith("/docProps/thumbnail"):
-            yield from (within(sheet_of.get(part, ""), content) for content in _part(part))
+        files.pop(part.partname.lstrip("/"), None)
+        if part not in done:
+            yield from (within(owners.get(part, ""), content) for content in _part(part, job))
+        yield hidden("links", (link.target_ref for link in part.rels.values() if link.is_external))
+    for path, file in files.items():  # nothing refers to these
+        if not path.endswith((".rels", "[Content_Types].xml")):
+            yield from other_part(path, file, job)
+
+
+def _transitional(files: dict[str, bytes]) -> bytes:
+    """The Strict format differs in its namespaces, which the libraries do not know."""
+    with ZipFile(data := BytesIO(), "w") as archive:
+        for path, file in files.items():
+            usual = rb"http://schemas.openxmlformats.org/\1/2006/"
+            archive.writestr(path, _STRICT.sub(usual, file) if is_xml(file) else file)
+    return data.getvalue()
+
+
+def _slides(deck: Part, done: set[Part], job: Job) -> Iterator[Content]:
+    root = parse(deck.blob)
+    entries = root.findall("{*}sldIdLst/*")
+    check_pages(len(entries))
+    for number, entry in enumerate(entries, start=1):
+        slide, place = deck.related_parts[entry.get(qn("r:id"))], f"slide {number}"
+        done.add(slide)
+        yield marker(place)
+        yield from _text(place, parse(slide.blob), job, View())
+        for part in slide.related_parts.values():
+            if part not in done:
+                done.add(part)
+                yield from (within(place, content) for content in _part(part, job))
+    yield hidden("properties", values_in(root))
 
 
 def _sheet_parts(workbook: Part) -> Iterator[tuple[Part, str]]:
     """Each sheet's own part and those of its comments and drawings, with the sheet's name."""
-    for sheet in _xml(workbook).iterfind("{*}sheets/*"):
+    for sheet in parse(workbook.blob).iterfind("{*}sheets/*"):
         own = workbook.related_parts[sheet.get(qn("r:id"))]
         yield from ((part, sheet.get("name", "")) for part in (own, *own.related_parts.values()))
 
 
-def _part(part: Part) -> Iterator[Content]:
-    name = PurePosixPath(part.partname).name
-    kind = re.split(r"[./]", part.content_type.removesuffix("+xml"))[-1]
-    links = (link.target_ref for link in part.rels.values() if link.is_external)
-
-    if part.content_type.startswith("image/"):
-        yield Unread("", "Pictures are not read")
-    elif part.content_type.endswith("spreadsheetml.comments+xml"):
-        root = _xml(part)
+def _part(part: Part, job: Job) -> Iterator[Content]:
+    kind = _kind(part)
+    if part.content_type.endswith("spreadsheetml.comments+xml"):
+        root = parse(part.blob)
         for comment in root.iter("{*}comment"):
-            yield paragraph(f"comment on {comment.get('ref')}", _text(comment))
-        yield paragraph("comments", *(author.text or "" for author in root.iter("{*}author")))
-    elif kind in _PLACES:
-        root = _xml(part)
-        yield paragraph(_PLACES[kind], _text(root))
-        yield paragraph(_PLACES[kind], *dict.fromkeys(_asides(root)))
+            yield section(f"comment on {comment.get('ref')}", View().text(comment))
+        yield hidden("comments", values_in(root, TEXT_ELEMENTS))
+    elif kind in _SHOWN:
+        root = parse(part.blob)
+        yield section(_SHOWN[kind], View().text(root))
+        yield from _unseen(_SHOWN[kind], root, job)
+    elif kind in _TEMPLATES:
+        root = parse(part.blob)
+        for layout in root.iterfind("{*}cSld"):
+            layout.attrib.clear()  # its name, such as "Blank", is that of a style
+        yield hidden(_TEMPLATES[kind], View().text(root).split("\n"))
+        yield from _unseen(_TEMPLATES[kind], root, job)
     elif kind == "worksheet":
-        strings = _strings(_xml(part))
-        yield paragraph("formulas and page headers", *dict.fromkeys(strings))
-    elif kind in ("core-properties", "custom-properties", "xml"):
-        elements = _xml(part).iter()
-        values = (e.text or "" for e in elements if _name(e.tag) not in _NO_PROPERTY)
-        yield paragraph("properties", *dict.fromkeys(map(str.strip, values)))
-    elif name.endswith((".docx", ".xlsx")):
-        yield Attachment(name, part.blob)
-    elif not _NO_CONTENT.fullmatch(kind):
-        yield Unread("", _UNREAD_PARTS.get(kind, f"Its part {part.partname} is not read"))
-    yield paragraph("links", *links)
+        yield from _formulas("formulas and page headers", part, job)
+    elif kind != "sharedStrings":
+        yield from other_part(part.partname.lstrip("/"), part.blob, job)
+    if kind in _COPIED_CELLS and job.wants_hidden:
+        yield Unread("", _COPIED_CELLS[kind])
 
 
-def _text(element: etree._Element) -> str:
-    """What it shows: a line for each paragraph, and tabs between a table's cells."""
-    match name := _name(element.tag):
-        case "t":
-            return element.text or ""
-        case "v" | "text" if not len(element):  # a chart's value, or a comment in a thread
-            return f"{element.text or ''}\n"
-        case "pPr" | "Fallback":  # tab stops, and a second copy of a text box
-            return ""
-        case "tr":
-            return "\t".join(_cells(element)) + "\n"
-    text = _CHARACTERS.get(name) or "".join(map(_text, element))
-    return {"p": f"{text}\n", "tbl": f"\n{text}\n", "txbxContent": f"\n{text}"}.get(name, text)
+def _text(place: str, root: etree._Element, job: Job, view: View) -> Iterator[Content]:
+    yield paragraph(place, view.text(root))
+    yield from _unseen(place, root, job)
 
 
-def _cells(row: etree._Element) -> Iterator[str]:
-    for child in row:
-        if _name(child.tag) != "tc":  # a content control may wrap a cell
-            yield from _cells(child)
-            continue
-        yield as_cell(_text(child).strip())
-        for span in child.iterfind("{*}tcPr/{*}gridSpan"):  # merged: later columns keep their place
-            yield from [""] * (min(int(span.values()[0]), 64) - 1)
+def _unseen(place: str, root: etree._Element, job: Job) -> Iterator[Content]:
+    if job.wants_hidden:
+        yield hidden(place, [*before_changes(root), *values_in(root, TEXT_ELEMENTS)])
 
 
-def _asides(root: etree._Element) -> Iterator[str]:
-    """What the page does not show: deleted text, field codes, authors and pictures' captions."""
-    for element in root.iter():
-        yield from (value for key, value in element.items() if _name(key) in _ASIDE_ATTRIBUTES)
-        if _name(element.tag) == "del":
-            yield "".join(part.text or "" for part in element.iter("{*}delText"))
-        elif _name(element.tag) in ("instrText", "delInstrText"):
-            yield element.text or ""
-
-
-def _strings(root: etree._Element) -> Iterator[str]:
-    """The strings in a workbook's formulas, and the headers and footers of its printed pages."""
-    for formula in root.iter("{*}f", "{*}formula", "{*}formula1", "{*}definedName"):
-        yield from _STRING_IN_A_FORMULA.findall(formula.text or "")
+def _formulas(place: str, part: Part, job: Job) -> Iterator[Content]:
+    """All of a sheet or workbook but the values of its cells."""
+    if not job.wants_hidden:
+        return
+    root = parse(part.blob)
+    formulas = (formula.text or "" for formula in root.iter("{*}f"))
+    strings = [text for formula in formulas for text in _STRING_IN_A_FORMULA.findall(formula)]
     for margin in root.iterfind("{*}headerFooter/*"):
-        yield _HEADER_CODE.sub(" ", margin.text or "").strip()
+        margin.text = _HEADER_CODE.sub(" ", margin.text or "")
+    etree.strip_elements(root, "{*}sheetData", "{*}sheets")
+    yield hidden(place, [*strings, *values_in(root)])
 
 
-def _xml(part: Part) -> etree._Element:
-    return etree.fromstring(part.blob, _PARSER)
+def _unused_strings(workbook: Part, cells: list[Content], job: Job) -> Iterator[Content]:
+    """Some programs keep the string of a cell that was cleared."""
+    for part in workbook.related_parts.values():
+        if job.wants_hidden and _kind(part) == "sharedStrings":
+            used = {cell.text for cell in cells if isinstance(cell, Passage)}
+            strings = map(View().text, parse(part.blob))
+            yield hidden("cleared cells", (text for text in strings if as_cell(text) not in used))
 
 
-def _name(tag: object) -> str:
-    return str(tag).rpartition("}")[2]
+def _kind(part: Part) -> str:
+    return re.split(r"[./]", part.content_type.removesuffix("+xml"))[-1]

@@ -1,4 +1,4 @@
-"""PDF: the text of its pages, its form fields, comments, properties and attachments."""
+"""PDF: its pages, and what lies beside them, such as form fields, comments and attachments."""
 
 import logging
 import re
@@ -8,21 +8,25 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import LimitReachedError
-from pypdf.generic import StreamObject
+from pypdf.generic import IndirectObject, StreamObject, TextStringObject
 
 from analyzer_service.documents.content import (
     Attachment,
     Content,
     Unread,
     UnreadableError,
+    hidden,
     paragraph,
+    section,
 )
 from analyzer_service.documents.encoding import decode
 from analyzer_service.documents.limits import Job
+from analyzer_service.documents.markup import parse, values_in
+from analyzer_service.documents.pdf_pages import read_pages
 
-_PROPERTIES = ("/Author", "/Title", "/Subject", "/Keywords")
-_PAINT_OPERATORS = {b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*", b"S", b"s", b"sh"}
-_GLYPH_NUMBER = re.compile(r"[\0-\x08]")  # what a font without a table of its letters yields
+# Fonts, colours, dates and signatures: strings that a program wrote for itself.
+_TECHNICAL = re.compile(r"/(Font|ColorSpace|Encrypt|ID|NM|DA|DS|M|\w+Date|CheckSum|Cert)")
+_PLACES = {"/Info": "properties", "/Metadata": "properties", "/Outlines": "bookmarks"}
 
 
 class _Damage(logging.Handler):
@@ -35,103 +39,80 @@ class _Damage(logging.Handler):
 
 
 def read(data: bytes, job: Job) -> Iterator[Content]:
+    yield from read_pages(data, job)
     logger, damage = logging.getLogger("pypdf"), _Damage()
     logger.setLevel(logging.WARNING)
     logger.handlers, logger.propagate = [damage], False
     try:
         pdf = PdfReader(BytesIO(data))
-        if pdf.is_encrypted and not pdf.decrypt(""):
-            raise UnreadableError("It is locked with a password")
         damage.is_noted = False  # many a sound file has a sloppy index, which has been rebuilt
-        yield from _document(pdf, job)
+        yield from _beside_the_pages(pdf, job)
     except LimitReachedError:
         raise UnreadableError("A part of it is too large to unpack") from None
     if damage.is_noted:
         yield Unread("", "It is damaged, so some of its text may be missing")
 
 
-def _document(pdf: PdfReader, job: Job) -> Iterator[Content]:
-    forms: dict[int, StreamObject] = {}  # pages may share them
-    for page in pdf.pages:  # unpacking is quick and parsing is slow, so the limit comes first
-        contents = page.get_contents()
-        job.charge(0 if contents is None else len(contents.get_data()))
-        forms |= {id(x): x for _, x in _xobjects(page, set()) if x.get("/Subtype") == "/Form"}
-    for form in forms.values():
-        job.charge(len(form.get_data()))
-
+def _beside_the_pages(pdf: PdfReader, job: Job) -> Iterator[Content]:
+    shown: set[str] = set()
     for number, page in enumerate(pdf.pages, start=1):
-        yield from _page(f"page {number}", page)
-        yield from _annotations(f"page {number}", page)
-    for name, field in (pdf.get_fields() or {}).items():
-        if field.get("/FT") in ("/Tx", "/Ch", None) and (value := _string(field, "/V")):
-            yield paragraph("form", f"{name}: {value}")
+        contents = page.get_contents()  # PDFium passes over a damaged page in silence
+        job.charge(0 if contents is None else len(contents.get_data()))
+        yield from _annotations(f"page {number}", page, shown)
+    fields = {
+        name: value
+        for name, field in (pdf.get_fields() or {}).items()
+        if field.get("/FT") != "/Sig" and (value := _string(field, "/V")) not in ("", "/Off")
+    }
+    shown.update(fields.values())
+    yield section("form", *(f"{name}: {value}" for name, value in fields.items()))
     if pdf.xfa:
         yield Unread("form", "XFA forms are not read")
-    yield paragraph("bookmarks", *_titles(pdf.outline))
-    yield paragraph("properties", *(_string(pdf.metadata or {}, key) for key in _PROPERTIES))
-    for file in pdf.attachment_list:
-        yield paragraph("attachments", file.name)
-        yield Attachment(file.name, file.content)
+    yield from (Attachment(file.name, file.content) for file in pdf.attachment_list)
+    if job.wants_hidden:
+        seen: set[int] = set()
+        for key, part in (*pdf.trailer.items(), *pdf.root_object.items()):
+            if key != "/Root" and not _TECHNICAL.fullmatch(key):
+                strings = (text for text in _strings(part, seen) if text not in shown)
+                yield hidden(_PLACES.get(key, "hidden text"), strings)
 
 
-def _page(place: str, page: PageObject) -> Iterator[Content]:
-    pictures = {name for name, item in _xobjects(page, set()) if item.get("/Subtype") == "/Image"}
-    has_picture = has_drawing = has_unknown_font = False
-
-    def see_operation(operator: bytes, operands: Any, *_: object) -> None:
-        nonlocal has_picture, has_drawing
-        has_picture |= operator == b"INLINE IMAGE" or (
-            operator == b"Do" and operands[0] in pictures
-        )
-        has_drawing |= operator in _PAINT_OPERATORS
-
-    def see_text(text: str, _: object, __: object, font: Any, ___: object) -> None:
-        nonlocal has_unknown_font
-        if text.strip() and font and "/ToUnicode" not in font:
-            has_unknown_font |= _string(font, "/Encoding").startswith("/Identity")
-
-    text = page.extract_text(visitor_operand_before=see_operation, visitor_text=see_text)
-    yield paragraph(place, text)
-    if not text.strip() and (has_picture or has_drawing):
-        yield Unread(place, "It is a scan or a drawing, without text")
-    elif has_picture:
-        yield Unread(place, "Pictures are not read")
-    if has_unknown_font or _GLYPH_NUMBER.search(text):
-        yield Unread(place, "One of its fonts does not say which letters it draws")
-
-
-def _annotations(place: str, page: PageObject) -> Iterator[Content]:
+def _annotations(place: str, page: PageObject, shown: set[str]) -> Iterator[Content]:
     for reference in page.annotations or ():
         annotation = reference.get_object() or {}
-        texts = (_string(annotation, key) for key in ("/T", "/Contents"))
-        match annotation.get("/Subtype"):
-            case "/Link":
-                yield paragraph(place, _string(_entry(annotation, "/A"), "/URI"))
-            case "/Widget":  # a form field, whose value is read with the form
-                pass
-            case "/FileAttachment":
-                file = annotation["/FS"]
-                yield paragraph(place, *texts, name := _string(file, "/F"))
-                yield Attachment(name or place, file["/EF"]["/F"].get_data())
-            case kind:
-                yield paragraph(place, *texts)
-                if kind in ("/Stamp", "/Ink"):
-                    yield Unread(place, "Stamps and handwriting are not read")
+        kind = annotation.get("/Subtype")
+        if kind == "/Link":
+            shown.add(target := _string(_entry(annotation, "/A"), "/URI"))
+            yield hidden(place, [target])
+        elif kind != "/Widget":  # a form field, whose value is read with the form
+            shown.update(texts := [_string(annotation, key) for key in ("/T", "/Contents")])
+            yield paragraph(place, *([f"[Comment on {place}]", *texts] if any(texts) else []))
+        if kind == "/FileAttachment":
+            file = annotation["/FS"]
+            yield Attachment(_string(file, "/F") or place, file["/EF"]["/F"].get_data())
+        elif kind in ("/Stamp", "/Ink"):
+            yield Unread(place, "Stamps and handwriting are not read")
 
 
-def _xobjects(owner: Any, seen: set[int]) -> Iterator[tuple[str, Any]]:
-    """The pictures and reusable drawings ("forms") that a page can draw, with their names."""
-    for name, reference in _entry(_entry(owner, "/Resources"), "/XObject").items():
-        xobject = reference.get_object()
-        yield name, xobject
-        if id(xobject) not in seen:
-            seen.add(id(xobject))
-            yield from _xobjects(xobject, seen)
-
-
-def _titles(outline: Any) -> Iterator[str]:
-    for item in outline:
-        yield from _titles(item) if isinstance(item, list) else [_string(item, "/Title")]
+def _strings(start: Any, seen: set[int]) -> Iterator[str]:
+    """Every string that can be reached from an object, whatever it is for."""
+    waiting = [start]
+    while waiting:
+        match item := waiting.pop():
+            case IndirectObject() if item.idnum not in seen:
+                seen.add(item.idnum)
+                waiting.append(item.get_object())
+            case TextStringObject():
+                yield str(item)
+            case bytes() if (text := decode(item)[0]).isprintable():
+                yield text
+            case list():
+                waiting += reversed(item)
+            case dict():
+                if isinstance(item, StreamObject) and item.get("/Subtype") == "/XML":
+                    yield from values_in(parse(item.get_data().strip(b"\0 \r\n")))
+                yield _string(item, "/JS")  # it may be a stream
+                waiting += (value for key, value in item.items() if not _TECHNICAL.fullmatch(key))
 
 
 def _entry(dictionary: Any, key: str) -> Any:

@@ -1,5 +1,6 @@
-"""The sheets of an Excel workbook as tab-separated tables, so that columns are judged as in CSV."""
+"""The sheets of a workbook as tab-separated tables, so that columns are judged as in CSV."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from datetime import datetime, time
@@ -15,21 +16,23 @@ from analyzer_service.documents.content import (
     Passage,
     Unread,
     as_cell,
-    paragraph,
+    marker,
 )
 from analyzer_service.documents.limits import Job
 
 warnings.filterwarnings("ignore", module="openpyxl")  # of features that it could not save again
+
+# In a number format: quoted and escaped text, a colour, padding, a digit's place, or anything else.
+_FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|(General|[0#?@])|(.)')
 
 
 def read_sheets(data: bytes, job: Job) -> Iterator[Content]:
     """Hidden sheets, rows and columns too. A formula gives the value that was saved with it."""
     workbook = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
     for sheet in workbook.worksheets:
-        yield paragraph("sheet names", sheet.title)
         with warnings.catch_warnings(record=True, action="always") as notes:
             rows = _rows(sheet, job)
-        yield from _table(sheet.title, rows, job)
+        yield from sheet_text(sheet.title, rows, job)
         if any("outside the limits for dates" in str(note.message) for note in notes):
             yield Unread(sheet.title, "A number that is wrongly formatted as a date is not read")
 
@@ -45,7 +48,9 @@ def _rows(sheet: Any, job: Job) -> dict[int, dict[int, str]]:
     return rows
 
 
-def _table(title: str, rows: dict[int, dict[int, str]], job: Job) -> Iterator[Passage]:
+def sheet_text(title: str, rows: dict[int, dict[int, str]], job: Job) -> Iterator[Passage]:
+    """The cells, given by row and column, under a marker with the sheet's name."""
+    yield marker(f"sheet {title}")._replace(place="sheet names")
     columns = sorted({column for cells in rows.values() for column in cells})
     # One long string may fill any number of cells.
     job.charge(sum(len(columns) + sum(map(len, cells.values())) for cells in rows.values()))
@@ -69,7 +74,22 @@ def _shown(cell: Any) -> str:
     if isinstance(value, float) and not value.is_integer():
         return f"{value:.15g}"  # Excel's precision
     if type(value) in (int, float):
-        # A postcode or phone number may get its leading zero from a format such as 00000.
-        is_padded = not cell.number_format.strip("0 -/\\")
-        return str(int(value)).zfill(cell.number_format.count("0") if is_padded else 0)
+        return _formatted(str(int(value)), cell.number_format)
     return unescape(str(value))  # a carriage return is saved as _x000D_
+
+
+def _formatted(digits: str, number_format: str) -> str:
+    """A postcode or phone number may get its leading zero or its +49 from the cell's format."""
+    parts = _FORMAT_PART.findall(number_format.partition(";")[0])
+    is_amount = any(other in (".", ",", "%", "E", "?") for *_, other in parts)
+    if is_amount or digits.startswith("-") or not any(place for _, _, place, _ in parts):
+        return digits
+    first = next(index for index, (_, _, place, _) in enumerate(parts) if place)
+    text = ""
+    for index, (quoted, escaped, place, other) in reversed(list(enumerate(parts))):
+        if place:
+            cut = 0 if index == first else -1  # the first place takes all that is left
+            text, digits = (digits[cut:] or "0" * (place == "0")) + text, digits[:cut]
+        else:
+            text = quoted + escaped + other + text
+    return text.strip()

@@ -1,0 +1,53 @@
+"""RTF. striprtf reads the body and skips every other group, unless its control word is removed."""
+
+import re
+from collections.abc import Iterator
+
+from striprtf.striprtf import destinations, rtf_to_text
+
+from analyzer_service.documents.content import Attachment, Content, Unread, hidden, paragraph
+from analyzer_service.documents.limits import Job
+
+_GROUP = re.compile(r"\{\s*(\\\*\s*)?\\([a-zA-Z]+)(-?\d+)? ?")
+_SHOWN = re.compile(r"(header|footer)[lrf]?|footnote|annotation|shp|shpinst|shptxt")
+_TECHNICAL = re.compile(
+    r"fonttbl|colortbl|stylesheet|latentstyles|list\w*table|rsidtbl|themedata|colorschememapping"
+    r"|generator|datastore|datafield|xmlnstbl|pict|objdata|sp|panose"
+    r"|fchars|lchars|atn(id|ref|date)|atrf\w+"
+)
+_PICTURE = re.compile(r"\\pict\b((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}")
+_MARKUP = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+-?\d*")
+_CELL = re.compile(r"\\(?:nest)?cell\b ?")
+
+
+def read(data: bytes, job: Job) -> Iterator[Content]:
+    source = _CELL.sub(r"\\tab ", data.decode("latin-1"))
+    shown = _text(_GROUP.sub(_opened_if_shown, source))
+    yield paragraph("body", shown)
+    if job.wants_hidden:
+        known = set(shown.split("\n"))
+        lines = _text(_GROUP.sub(_opened, source)).split("\n")
+        yield hidden("hidden text", (line for line in lines if line not in known))
+    for number, picture in enumerate(_PICTURE.finditer(source), start=1):
+        if re.search(r"\\(png|jpeg)blip", picture[1]) and "\\bin" not in picture[1]:
+            yield Attachment(f"picture {number}", bytes.fromhex(_MARKUP.sub("", picture[1])))
+        elif "\\nonshppict" not in source[max(picture.start() - 20, 0) : picture.start()]:  # a copy
+            yield Unread("", "Pictures in EMF or WMF format are not read")
+    if "\\objdata" in source:
+        yield Unread("", "Macros and embedded objects are not read")
+
+
+def _text(source: str) -> str:
+    text: str = rtf_to_text(source, errors="replace")
+    # A character beyond U+FFFF is written as two halves.
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return whole.replace("\t\n", "\n")  # a row's last cell ends like the others
+
+
+def _opened_if_shown(group: re.Match[str]) -> str:
+    return r"{\par " if _SHOWN.fullmatch(group[2]) else group[0]
+
+
+def _opened(group: re.Match[str]) -> str:
+    is_skipped = group[1] or group[2] in destinations
+    return r"{\par " if is_skipped and not _TECHNICAL.fullmatch(group[2]) else group[0]
