@@ -4,7 +4,12 @@ COPY requirements.lock .
 RUN python -m venv /opt/pii-sidecar \
  && /opt/pii-sidecar/bin/pip install --no-cache-dir --no-deps --requirement requirements.lock
 COPY . .
+# --build-arg OCR=no makes a smaller image, which reads no pictures.
+ARG OCR=yes
 RUN /opt/pii-sidecar/bin/pip install --no-cache-dir --no-deps . \
+ && if [ "$OCR" = no ]; then \
+      /opt/pii-sidecar/bin/pip uninstall --yes rapidocr opencv-python-headless shapely; \
+    fi \
  && /opt/pii-sidecar/bin/pip check \
  && /opt/pii-sidecar/bin/pip uninstall --yes pip
 

@@ -121,6 +121,7 @@ def workbook():
 
 def slides():
     deck = pptx.Presentation()
+    deck.core_properties.last_modified_by = ""
     slide = deck.slides.add_slide(deck.slide_layouts[5])
     slide.shapes.title.text = TITLE
     table = slide.shapes.add_table(len(ROWS), 3, 0, 2_000_000, 9_000_000, 900_000).table
@@ -145,7 +146,7 @@ _OPEN = "application/vnd.oasis.opendocument."
 _DOCX, _XLSX = f"{_OFFICE}wordprocessingml.document", f"{_OFFICE}spreadsheetml.sheet"
 _PPTX = f"{_OFFICE}presentationml.presentation"
 _NOTE = f"Bitte überweisen Sie {AMOUNT} EUR an Frau {NAME}, IBAN {IBAN}.\n"
-# A file's name, and a function that gives its media type and bytes. Each holds NAME, IBAN and AMOUNT.
+# By file name, a function that gives a media type and bytes. Each holds NAME, IBAN and AMOUNT.
 SAMPLES = {
     "table.pdf": _sample("application/pdf", lambda: pdf_of(Table(ROWS))),
     "scan.pdf": _sample("application/pdf", lambda: scanned(screenshot())),

@@ -10,7 +10,7 @@ HEAD = 65_536  # bytes that tell the format
 # A format is named after the module that reads it.
 _SIGNATURES = {
     "pdf": rb"\s*%PDF-",
-    "opendocument": rb"(?s)PK\x03\x04.{26}mimetype.{0,64}application/vnd\.oasis\.opendocument",
+    "opendocument": rb"(?s)PK\x03\x04.{26}mimetype",
     "office": rb"PK\x03\x04",
     "picture": rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|BM.{4}\0{4}",
     "rtf": rb"\s*\{\\rtf",

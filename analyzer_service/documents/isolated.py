@@ -118,6 +118,7 @@ class _Process:
         self._connection, theirs = Pipe()
         environment = {key: value for key, value in os.environ.items() if key[:4] != "PII_"}
         environment |= {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+        environment["ORT_DISABLE_TELEMETRY"] = "1"
         with theirs:
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", f"{__package__}.worker", str(theirs.fileno())],

@@ -1,6 +1,6 @@
 """Rows and cells from the positions of text on a page or in a picture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, TypeAlias
@@ -35,7 +35,7 @@ class Fragment(NamedTuple):
 
 
 _Line: TypeAlias = list[Fragment]
-Row: TypeAlias = list[Fragment | None]
+Row: TypeAlias = Sequence[Fragment | None]
 
 
 def rows_of(fragments: Iterable[Fragment], cell_gap: float = _CELL_GAP) -> Iterator[Row]:
@@ -43,7 +43,7 @@ def rows_of(fragments: Iterable[Fragment], cell_gap: float = _CELL_GAP) -> Itera
     lines = [_cells(line, cell_gap) for line in _lines(fragments)]
     for block in _blocks(lines):
         if len(block[0]) == 1:
-            yield from (list(line) for line in block)
+            yield from block
         else:
             yield from _table(block)
         yield []
@@ -117,18 +117,32 @@ def _table(lines: list[_Line]) -> Iterator[Row]:
         for column in zip(*(_placed(line, columns) for line in lines), strict=True):
             yield from ([cell] for cell in column if cell)
         return
-    gaps = [_gap(*pair) for pair in pairwise(lines)]
-    # The lines of one cell stand closer together than the rows do.
-    wrap_gap = min(_WRAP_GAP, max(gaps, default=0) - 0.15)
+    height = median(cell.height for line in lines for cell in line) or 1
+    middles = (median(cell.middle for cell in line) for line in lines)
+    gaps = [(lower - upper) / height - 1 for upper, lower in pairwise(middles)]
+    row_gap = max(gaps, default=0)
+    ends = [min(cell.left for cell in column) for column in columns[1:]]
+    ends.append(max(cell.right for cell in columns[-1]))
     row = _placed(lines[0], columns)
     for line, gap in zip(lines[1:], gaps, strict=True):
         cells = _placed(line, columns)
-        if len(line) < width and gap < wrap_gap:
+        # The lines of one cell stand closer together than the rows, unless these have no padding.
+        is_wrapped = gap < row_gap - 0.15 or all(map(_runs_on, row, cells, ends))
+        if len(line) < width and gap < _WRAP_GAP and is_wrapped:
             row = [_joined(old, new) if new else old for old, new in zip(row, cells, strict=True)]
         else:
             yield row
             row = cells
     yield row
+
+
+def _runs_on(upper: Fragment | None, lower: Fragment | None, column_end: float) -> bool:
+    """Whether the lower text may be the short rest of the upper, for which there was no room."""
+    if not (upper and lower):
+        return not lower
+    first_word = (lower.right - lower.left) * len(lower.text.split()[0]) / len(lower.text)
+    is_full = upper.right + first_word + upper.height > column_end
+    return is_full and " " in upper.text and len(lower.text) < 0.8 * len(upper.text)
 
 
 def _is_prose(column: tuple[Fragment, ...]) -> bool:
@@ -138,9 +152,9 @@ def _is_prose(column: tuple[Fragment, ...]) -> bool:
 def _placed(line: _Line, columns: list[tuple[Fragment, ...]]) -> Row:
     """Each cell in the column that it stands in."""
     if len(line) == len(columns):
-        return list(line)
+        return line
     edges = [(median(c.left for c in cells), median(c.right for c in cells)) for cells in columns]
-    row: Row = [None] * len(columns)
+    row: list[Fragment | None] = [None] * len(columns)
     for cell in line:
         overlaps = [_overlap(left, right, cell) for left, right in edges]
         index = overlaps.index(max(overlaps))

@@ -10,10 +10,10 @@ from collections.abc import Container, Iterator
 from lxml import etree
 
 _PARSER = etree.XMLParser(resolve_entities=False, remove_pis=True, huge_tree=True)
-# Elements that are passed over with all that they hold, and attributes of the same names.
+# Attributes of these names are passed over, and all attributes within elements of these names.
 _FORMATTING = re.compile(
     r"(?i:.*(font|typeface|panose).*)|latin|ea|cs|sym|latentStyles|(tbl|table|cell|p|r)Styles?"
-    r"|(default-)?style|(text|paragraph|graphic|page-layout)-properties|fld"
+    r"|styles?|(text|paragraph|graphic|page-layout)-properties"
     r"|id|(?:sld|ax|doc|para|text|creation|durable|model|crossAx)\w*Id|.*style-name|rsid.*|nsid"
     r"|tmpl|tplc|crossAx|gfxdata|Ignorable|c?[xy]|ang|rot|dir|pos|d|points|viewBox"
 )
@@ -42,21 +42,24 @@ def values_in(root: etree._Element, already_read: Container[str] = ()) -> Iterat
 
     `already_read` names the elements whose text the format's reader has taken.
     """
-    name = local_name(root.tag)
-    if _FORMATTING.fullmatch(name):
-        return
-    yield ": ".join(
-        value
-        for key, value in root.items()
-        if not _FORMATTING.fullmatch(local_name(key))
-        and _is_written(value)
-        and not (_KEYWORD.fullmatch(value) and _is_setting(root))
-    )
-    if name not in already_read:
-        texts = (root.text, *(child.tail for child in root))
-        yield from (text for text in texts if text and _is_written(text))
-    for child in root:
-        yield from values_in(child, already_read)
+    waiting = [(root, False)]
+    while waiting:
+        element, is_formatting = waiting.pop()
+        name = local_name(element.tag)
+        is_formatting = is_formatting or bool(_FORMATTING.fullmatch(name))
+        if not is_formatting:
+            yield ": ".join(_attributes(element))
+        if name not in already_read:
+            texts = (element.text, *(child.tail for child in element))
+            yield from (text for text in texts if text and _is_written(text))
+        waiting += ((child, is_formatting) for child in reversed(element))
+
+
+def _attributes(element: etree._Element) -> Iterator[str]:
+    for key, value in element.items():
+        is_keyword = _KEYWORD.fullmatch(value) and _is_setting(element)
+        if _is_written(value) and not is_keyword and not _FORMATTING.fullmatch(local_name(key)):
+            yield value
 
 
 def _is_setting(element: etree._Element) -> bool:

@@ -4,6 +4,7 @@ RapidOCR finds the lines in a reduced picture. Its recognition model then reads 
 full size. The model is called directly, since its output says where each character stands.
 """
 
+import cmath
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -25,9 +26,9 @@ _Corners: TypeAlias = NDArray[np.float32]  # clockwise, from the top left of the
 
 _MODELS = files("rapidocr") / "models"
 # Lines are sought at this size at most, and a long picture in strips. That bounds the memory.
-_SHORT_SIDE, _WIDTH, _STRIP_PIXELS, _STRIP_OVERLAP = 1024, 2560, 2_000_000, 128
+_SHORT_SIDE, _WIDTH, _STRIP_PIXELS, _STRIP_OVERLAP = 1600, 3840, 2_000_000, 128
 _LINE_HEIGHT = 48  # as the model was trained
-_SURE, _LEGIBLE = 0.9, 0.6
+_SURE, _LEGIBLE = 0.9, 0.6  # probabilities
 
 
 class _Line(NamedTuple):
@@ -45,17 +46,21 @@ class _Line(NamedTuple):
 
 def read_text(place: str, picture: Image.Image) -> Iterator[Content]:
     pixels = cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
-    lines = [_read_any_way_up(pixels, corners) for corners in _find_lines(pixels)]
+    lines: list[_Line] = []
+    # The longest line shows best which way is up, and the others most likely follow it.
+    for corners in sorted(_find_lines(pixels), key=_elongation, reverse=True):
+        lines.append(_read_any_way_up(pixels, corners, lines[0].direction if lines else None))
     legible = [line for line in lines if line.confidence >= _LEGIBLE and line.text.strip()]
     if legible:
         yield _passage(place, legible)
     # A short one is an icon.
-    if any(line.confidence < _LEGIBLE and _aspect(line.corners) > 4 for line in lines):
+    if any(line.confidence < _LEGIBLE and _elongation(line.corners) > 4 for line in lines):
         yield Unread(place, "Some of the text in a picture is not legible")
 
 
 def _passage(place: str, lines: list[_Line]) -> Passage:
-    direction = sum(line.direction for line in lines) or 1  # a scan may lie askew or on its side
+    # A scan may lie askew or on its side. Long lines show that best.
+    direction = sum(line.direction * abs(line.direction) ** 2 for line in lines) or 1
     fragments = (_fragment(line, direction / abs(direction)) for line in lines)
     text = ""
     boxes: list[Box] = []
@@ -97,15 +102,16 @@ def _find_lines(pixels: _Pixels) -> Iterator[_Corners]:
                 yield (corners / scale).astype(np.float32)
 
 
-def _read_any_way_up(pixels: _Pixels, corners: _Corners) -> _Line:
-    best = None
-    for turns in (1, 3, 0) if _aspect(corners) < 0.5 else (0, 2):
-        line = _read_line(pixels, np.roll(corners, turns, axis=0))
-        if line.confidence >= _SURE:
-            return line
-        if best is None or line.confidence > best.confidence + 0.1:
-            best = line
-    assert best
+def _read_any_way_up(pixels: _Pixels, corners: _Corners, likely: complex | None) -> _Line:
+    ways = [np.roll(corners, turns, axis=0) for turns in range(4)]
+    ways = [way for way in ways if _aspect(way) > 0.4]
+    ways.sort(key=lambda way: abs(cmath.phase(complex(*(way[1] - way[0])) / (likely or 1))))
+    best = _read_line(pixels, ways[0])
+    if likely is None or best.confidence < _SURE:
+        others = (_read_line(pixels, way) for way in ways[1:])
+        other = max(others, key=lambda line: line.confidence)
+        if other.confidence > best.confidence + (0.1 if likely else 0.02):
+            return other
     return best
 
 
@@ -132,13 +138,17 @@ def _read_line(pixels: _Pixels, corners: _Corners) -> _Line:
     edges = [0.0, *map(float, (centres[:-1] + centres[1:]) / 2), 1.0]
     text = "".join(alphabet[index] for index in best[steps])
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-    confidence = float(scores[steps, best[steps]].mean())
+    confidence = float(scores[steps].max(axis=1).mean())
     return _Line(text[start:end], confidence, corners, edges[start : end + 1])
 
 
 def _aspect(corners: _Corners) -> float:
     length, height = np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)
     return float(length / max(height, 1))
+
+
+def _elongation(corners: _Corners) -> float:
+    return max(_aspect(corners), _aspect(np.roll(corners, 1, axis=0)))
 
 
 @cache

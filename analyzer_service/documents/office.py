@@ -143,8 +143,7 @@ def _part(part: Part, job: Job) -> Iterator[Content]:
         yield from _unseen(_SHOWN[kind], root, job)
     elif kind in _TEMPLATES:
         root = parse(part.blob)
-        for layout in root.iterfind("{*}cSld"):
-            layout.attrib.clear()  # its name, such as "Blank", is that of a style
+        etree.strip_attributes(root, "name", "type")  # of layouts and placeholders: "Blank"
         yield hidden(_TEMPLATES[kind], View().text(root).split("\n"))
         yield from _unseen(_TEMPLATES[kind], root, job)
     elif kind == "worksheet":

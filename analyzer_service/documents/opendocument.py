@@ -27,6 +27,8 @@ _MARGINS = ("{*}header", "{*}footer", "{*}header-first", "{*}footer-first")
 
 def read(data: bytes, job: Job) -> Iterator[Content]:
     files = members(data, job)
+    if "content.xml" not in files and "encrypted-package" not in files:
+        raise UnreadableError("Archives are not read")
     if b"encryption-data" in files.pop("META-INF/manifest.xml", b""):
         raise UnreadableError("It is locked with a password")
     root = parse(files.pop("content.xml"))
@@ -107,9 +109,11 @@ def _form_values(body: etree._Element) -> Iterator[str]:
 
 def _rows(table: etree._Element, job: Job) -> dict[int, dict[int, str]]:
     """The cells that hold something, by row and column."""
-    rows, number = {}, 1
+    rows: dict[int, dict[int, str]] = {}
+    number = 1
     for row in table.iter("{*}table-row"):
-        cells, column = {}, 1
+        cells: dict[int, str] = {}
+        column = 1
         for cell in row:
             if text := _text(cell).strip():
                 job.charge(100 * _repeats(cell) * _repeats(row))  # about what a cell takes here

@@ -8,7 +8,7 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import LimitReachedError
-from pypdf.generic import IndirectObject, StreamObject, TextStringObject
+from pypdf.generic import DictionaryObject, IndirectObject, NameObject, StreamObject, TextStringObject
 
 from analyzer_service.documents.content import (
     Attachment,
@@ -72,8 +72,8 @@ def _beside_the_pages(pdf: PdfReader, job: Job) -> Iterator[Content]:
     if job.wants_hidden:
         seen: set[int] = set()
         for key, part in (*pdf.trailer.items(), *pdf.root_object.items()):
-            if key != "/Root" and not _TECHNICAL.fullmatch(key):
-                strings = (text for text in _strings(part, seen) if text not in shown)
+            if key != "/Root":
+                strings = (text for text in _strings(DictionaryObject({NameObject(key): part}), seen) if text not in shown)
                 yield hidden(_PLACES.get(key, "hidden text"), strings)
 
 
@@ -109,8 +109,8 @@ def _strings(start: Any, seen: set[int]) -> Iterator[str]:
             case list():
                 waiting += reversed(item)
             case dict():
-                if isinstance(item, StreamObject) and item.get("/Subtype") == "/XML":
-                    yield from values_in(parse(item.get_data().strip(b"\0 \r\n")))
+                if xmp := _string(item, "/Metadata").strip("\0 \r\n"):
+                    yield from values_in(parse(xmp.encode()))
                 yield _string(item, "/JS")  # it may be a stream
                 waiting += (value for key, value in item.items() if not _TECHNICAL.fullmatch(key))
 

@@ -16,9 +16,10 @@ from analyzer_service.documents.layout import Fragment, Row, rows_of
 from analyzer_service.documents.limits import MAX_DEPTH, Job, check_pages
 from analyzer_service.documents.picture import text_in
 
-_DOTS_PER_POINT = 200 / 72
+_DOTS_PER_POINT = 150 / 72
 _LONGEST_SIDE = 4000  # pixels, of a page that is drawn for OCR
 _HEADING = 1.2  # times the usual height of a line
+_HEADING_LENGTH = 70
 _SEARCHABLE = 200  # characters: a picture under as many is a scan that carries its own text
 _WORD = re.compile(r"[^\s\x02]*\x02|[^\s\x02]+")  # \x02 is a hyphen at the end of a line
 
@@ -50,7 +51,7 @@ def _page(place: str, page: pdfium.PdfPage, job: Job) -> Iterator[Content]:
             yield from _drawn(place, page, job)
         return
     for fragments in _fragments(textpage, text).values():
-        usual = median(fragment.height for fragment in fragments)
+        usual = median(fragment.height for fragment in fragments for _ in fragment.text.split())
         lines = "".join(f"{_line(row, usual)}\n" for row in rows_of(fragments))
         yield paragraph(place, re.sub(r"\x02\n(?=[a-zäöüß])", "", lines).replace("\x02", "-"))
     if unknown and job.wants_hidden:
@@ -80,9 +81,10 @@ def _fragments(textpage: pdfium.PdfTextPage, text: str) -> dict[int, list[Fragme
             sorted((one.imag, other.imag)),
         )
         fragment, fragments = Fragment(word[0], left, top, right, bottom), by_turns[turns]
-        # A typed space may be stretched in a justified line, and still is no gap between cells.
-        is_spaced = start == previous_end + 1 and not raw.FPDFText_IsGenerated(handle, start - 1)
-        if is_spaced and fragments and _follows(fragments[-1], fragment):
+        is_typed = start == previous_end + 1 and not raw.FPDFText_IsGenerated(handle, start - 1)
+        # A space is as wide as a letter in a monospaced font, and wider in a justified line.
+        space = max(1.25 * (right - left) / (end - start), is_typed * fragment.height)
+        if fragments and _follows(fragments[-1], fragment, space):
             fragments[-1] = fragments[-1]._replace(
                 text=f"{fragments[-1].text} {word[0]}", right=right
             )
@@ -92,15 +94,15 @@ def _fragments(textpage: pdfium.PdfTextPage, text: str) -> dict[int, list[Fragme
     return by_turns
 
 
-def _follows(before: Fragment, word: Fragment) -> bool:
+def _follows(before: Fragment, word: Fragment, space: float) -> bool:
     is_on_the_line = abs(word.middle - before.middle) < word.height / 2
-    return is_on_the_line and 0 <= word.left - before.right < word.height
+    return is_on_the_line and 0 <= word.left - before.right < space
 
 
 def _line(row: Row, usual_height: float) -> str:
     text = "\t".join(cell.text if cell else "" for cell in row)
-    is_heading = len(row) == 1 and row[0] and row[0].height > _HEADING * usual_height
-    return f"# {text}" if is_heading else text
+    is_large = len(row) == 1 and row[0] and row[0].height > _HEADING * usual_height
+    return f"# {text}" if is_large and len(text) < _HEADING_LENGTH else text
 
 
 def _drawn(place: str, page: pdfium.PdfPage, job: Job) -> Iterator[Content]:

@@ -107,5 +107,5 @@ def _metadata(picture: Image.Image) -> Iterator[str]:
             yield from values_in(parse(value.rstrip(b"\0")))
         elif key == "comment" and isinstance(value, bytes):
             yield decode(value)[0]
-        elif isinstance(value, str) and key != "XML:com.adobe.xmp":
+        elif isinstance(value, str) and key not in ("XML:com.adobe.xmp", "Software"):
             yield value

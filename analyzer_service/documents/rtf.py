@@ -17,12 +17,13 @@ _TECHNICAL = re.compile(
 )
 _PICTURE = re.compile(r"\\pict\b((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}")
 _MARKUP = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+-?\d*")
+_DELETED = re.compile(r"\\deleted\b")
 _CELL = re.compile(r"\\(?:nest)?cell\b ?")
 
 
 def read(data: bytes, job: Job) -> Iterator[Content]:
     source = _CELL.sub(r"\\tab ", data.decode("latin-1"))
-    shown = _text(_GROUP.sub(_opened_if_shown, source))
+    shown = _text(_DELETED.sub(r"\\*", _GROUP.sub(_opened_if_shown, source)))
     yield paragraph("body", shown)
     if job.wants_hidden:
         known = set(shown.split("\n"))
@@ -38,7 +39,7 @@ def read(data: bytes, job: Job) -> Iterator[Content]:
 
 
 def _text(source: str) -> str:
-    text: str = rtf_to_text(source, errors="replace")
+    text: str = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     # A character beyond U+FFFF is written as two halves.
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return whole.replace("\t\n", "\n")  # a row's last cell ends like the others

@@ -20,12 +20,12 @@ def main() -> None:
     connection = Connection(int(sys.argv[1]))
     while True:
         try:
-            connection.send(_answer(*connection.recv()))
+            connection.send(answer(*connection.recv()))
         except UnreadableError as error:
             connection.send(error)
 
 
-def _answer(command: str, *arguments: Any) -> object:
+def answer(command: str, *arguments: Any) -> object:
     if command == "redact":
         from analyzer_service.documents.redaction import redact
 

@@ -17,9 +17,12 @@ def test_the_lock_file_pins_what_runs_and_nothing_that_trains():
     lines = re.findall(r"^([\w.-]+)==(\S+)$", (ROOT / "requirements.lock").read_text(), re.M)
     pins = {canonicalize_name(name): version for name, version in lines}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for needed in map(Requirement, project["dependencies"]):
+    for needed in map(
+        Requirement, project["dependencies"] + project["optional-dependencies"]["ocr"]
+    ):
         assert pins[canonicalize_name(needed.name)] in needed.specifier
     assert pins.keys().isdisjoint({"torch", "onnx", "faker", "safetensors"})
+    assert "opencv-python" not in pins  # unlike the headless build, it needs libGL
 
 
 def test_the_health_check(start_server):

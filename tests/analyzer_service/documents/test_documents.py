@@ -2,9 +2,10 @@
 
 import base64
 import csv
-import zlib
+import re
 from datetime import date
 from io import BytesIO, StringIO
+from zipfile import ZipFile
 
 import pytest
 from docx.opc.packuri import PackURI
@@ -16,21 +17,37 @@ from hypothesis import strategies as st
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from openpyxl.comments import Comment
+from PIL import Image
 from pypdf import PdfWriter
 from pypdf.annotations import Text
 from pypdf.generic import NameObject
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
 
-from analyzer_service.documents import content
-from analyzer_service.documents.reader import read_file
-from tests.office_files import PICTURE, excel, mail, pdf, png, repacked, saved, word
+from analyzer_service.documents import limits
+from tests.analyzer_service.documents.reading import read, shown
+from tests.office_files import (
+    AMOUNT,
+    FILES,
+    IBAN,
+    PICTURE,
+    ROWS,
+    SAMPLES,
+    SENTENCE,
+    TITLE,
+    encoded,
+    excel,
+    mail,
+    pdf,
+    png,
+    repacked,
+    saved,
+    screenshot,
+    word,
+)
 
 NAME = "Jörg Müller"
 SHEET = "xl/worksheets/sheet1.xml"
-
-
-def read(data, name="-"):
-    return read_file(name, BytesIO(bytes(data)))
 
 
 def places(data, *values, name="-"):
@@ -76,15 +93,15 @@ def test_an_html_body_keeps_its_words_tables_and_links():
       <b>Mü</b>ller</p><p>Text</p><table><tr> <td><p>Name</p></td> <td><p>Lohn</p></td></tr>
       <tr><td></td><td>70</td></tr></table><a href="mailto:a@example.de">Post</a><!-- Notiz -->"""
     text = read(mail(markup, subtype="html", cte="base64")).text
-    assert text == f"{NAME}\nText\nName\tLohn\n\t70\nPost\n\nmailto:a@example.de\nNotiz\n\n"
+    assert text == f"{NAME}\nText\nName\tLohn\n\t70\nPost\n\nmailto:a@example.de\n\nNotiz\n\n"
 
 
 def test_attachments_are_read_at_any_depth():
     inner = mail("innen", {"a.pdf": pdf(["eins"], ["zwei"]), "b.csv": NAME.encode("cp1252")})
     outer = mail(attachments={"Fw.eml": bytes(inner)})
     outer.add_attachment(mail("weitergeleitet", cte="base64"))
-    assert places(outer, "innen", "zwei", NAME, "a.pdf", "weitergeleitet") == [
-        *("Fw.eml, body", "Fw.eml, a.pdf, page 2", "Fw.eml, b.csv, text", "Fw.eml, headers"),
+    assert places(outer, "innen", "zwei", NAME, "weitergeleitet") == [
+        *("Fw.eml, body", "Fw.eml, a.pdf, page 2", "Fw.eml, b.csv, text"),
         "body",
     ]
 
@@ -107,9 +124,9 @@ def test_each_message_of_a_mailbox_is_read():
 
 
 def test_an_unread_attachment_is_named_and_the_next_is_read():
-    message = mail(attachments={"a.pdf": b"%PDF-1.4 cut", "b.bin": png(), "c.txt": b"lesbar"})
-    message.add_attachment(b"GIF", "image", "gif", filename="d.gif")
-    assert [place for place, _ in read(message).unread] == ["a.pdf", "b.bin", "d.gif"]
+    message = mail(attachments={"a.pdf": b"%PDF-1.4 cut", "b.bin": bytes(9), "c.txt": b"lesbar"})
+    message.add_attachment(b"ID3", "audio", "mpeg", filename="d.mp3")
+    assert [place for place, _ in read(message).unread] == ["a.pdf", "b.bin", "d.mp3"]
     assert "lesbar" in read(message).text
 
 
@@ -135,26 +152,38 @@ def test_a_pdf_that_only_forbids_copying_is_read():
     assert places(pdf([NAME], encrypt=StandardEncryption("", "owner", canCopy=0)), NAME)
 
 
-def test_scanned_pages_are_named_and_the_others_are_read():
-    data = pdf([NAME], [PICTURE], [PICTURE, "Eingang"])
-    assert NAME in read(data).text
-    assert unread(data) == [
-        "page 2: It is a scan or a drawing, without text",
-        "page 3: Pictures are not read",
-    ]
+def test_a_picture_without_text_leaves_a_document_readable():
+    assert places(pdf([NAME], [PICTURE], [PICTURE, "Eingang"]), NAME, "Eingang")
+    assert places(word(NAME, lambda it: it.add_picture(BytesIO(png()))), NAME)
 
 
-def test_a_font_without_letters_is_named():
+def test_the_text_in_a_documents_pictures_is_read():
+    picture = encoded(screenshot([[NAME]]))
+    url = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
+
+    def draw(canvas):
+        canvas.drawImage(ImageReader(BytesIO(picture)), 0, 0, 400, 32)
+
+    for data in (
+        word("Text", lambda it: it.add_picture(BytesIO(picture))),
+        pdf(["Text"], edit=draw),
+        bytes(mail(f'<img src="{url}">', subtype="html")),
+        rb"{\rtf1 Text{\pict\pngblip " + picture.hex().encode() + b"}}",
+    ):
+        assert NAME in shown(data)
+
+
+def test_a_font_that_does_not_name_its_letters_is_read_by_ocr():
     def drop_letters(writer):
         for font in writer.pages[0]["/Resources"]["/Font"].values():
             del font.get_object()["/ToUnicode"]
 
     figure = Figure()
-    figure.text(0, 0, NAME)
+    figure.text(0.1, 0.5, NAME)
     with rc_context({"pdf.fonttype": 42}):
         data = saved(lambda file: figure.savefig(file, format="pdf"))
     assert places(data, NAME) == ["page 1"]
-    assert "fonts" in unread(edited_pdf(data, drop_letters))[0]
+    assert places(edited_pdf(data, drop_letters), NAME) == ["page 1"]
 
 
 def test_all_parts_of_a_word_file_are_read():
@@ -168,7 +197,6 @@ def test_all_parts_of_a_word_file_are_read():
             "<w:r {}><w:pict><w:txbxContent><w:p><w:r><w:t>Kasten</w:t></w:r></w:p>"
             "</w:txbxContent></w:pict></w:r>",
             "<w:ins {}><w:r><w:t>Jörg Mü</w:t></w:r><w:r><w:t>ller</w:t></w:r></w:ins>",
-            "<w:del {}><w:r><w:delText>gelöscht</w:delText></w:r></w:del>",
         ):
             first._p.append(parse_xml(markup.format(nsdecls("w"))))
         notes = f"<w:footnotes {nsdecls('w')}><w:p><w:r><w:t>Quelle</w:t></w:r></w:p></w:footnotes>"
@@ -176,11 +204,11 @@ def test_all_parts_of_a_word_file_are_read():
         document.part.relate_to(Part(PackURI("/word/notes.xml"), kind, notes.encode()), "notes")
 
     expected = {
-        **dict.fromkeys(("Text\n", "A\tB\nC\tD\n", "Kasten", NAME, "gelöscht"), "body"),
+        **dict.fromkeys(("Absatz\n", "A\tB\nC\tD\n", "Kasten", NAME), "body"),
         **{"Kopf": "header", "Fuß": "footer", "Quelle": "footnotes"},
         **{"Notiz": "comments", "Autorin": "comments"},
     }
-    assert places(word("Text", edit), *expected) == [*expected.values()]
+    assert places(word("Absatz", edit), *expected) == [*expected.values()]
 
 
 def test_all_parts_of_a_workbook_are_read():
@@ -226,8 +254,8 @@ def test_each_cell_keeps_its_value_its_column_and_its_address(texts):
     assert table == [[values.get((row, column), "") for column in columns] for row in rows]
 
 
-def with_unknown_part(document):
-    document.part.relate_to(Part(PackURI("/word/a.htm"), "text/html", b"Jana"), "chunk")
+def with_macros(document):
+    document.part.relate_to(Part(PackURI("/word/vbaProject.bin"), "a/vbaProject", b"x"), "macros")
 
 
 def with_a_broken_page(writer):
@@ -240,7 +268,7 @@ def with_a_date_format(workbook):
 
 
 UNREADABLE = [
-    ("a.png", png, "binary"),
+    ("a.png", lambda: encoded(screenshot())[:900], "damaged"),
     ("a.txt", lambda: NAME.encode("utf-16-le"), "byte order mark"),
     ("a.txt", lambda: b"x" * 99_999 + b"\0", "binary"),
     ("a.xlsx", lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "locked"),
@@ -250,8 +278,8 @@ UNREADABLE = [
     ("a.pdf", lambda: edited_pdf(pdf([NAME]), with_a_broken_page), "damaged"),
     ("a.pdf", bytes, "damaged"),
     ("a.docx", lambda: word(NAME)[:900], "damaged"),
-    ("a.docx", lambda: word(NAME, lambda it: it.add_picture(BytesIO(png()))), "Pictures"),
-    ("a.docx", lambda: word(NAME, with_unknown_part), "/word/a.htm"),
+    ("a.docx", lambda: repacked(word(NAME), {"word/media/a.emf": lambda _: b"x"}), "EMF"),
+    ("a.docx", lambda: word(NAME, with_macros), "Macros"),
     ("a.xlsx", lambda: repacked(excel([[NAME]]), {SHEET: lambda xml: xml[:-99]}), "damaged"),
     ("a.xlsx", lambda: excel([[86095742719]], with_a_date_format), "formatted as a date"),
     ("a.eml", lambda: b"Content-Transfer-Encoding: base64\n\nSmFuY", "transfer encoding"),
@@ -259,7 +287,10 @@ UNREADABLE = [
     ("a.eml", lambda: b"To: =?utf-8?b?SmFuY?=\n\nx", "encoded word"),
     ("a.eml", lambda: b"To: a,\nb\n" + bytes(mail(NAME, cte="base64")), "header"),
     ("a.eml", lambda: b"Content-Type: multipart/mixed; boundary=b\n\nSmFuYQ==", "boundary"),
-    ("a.eml", lambda: mail('<img src="data:image/png;base64,AA">', subtype="html"), "Pictures"),
+    ("a.vcf", lambda: b"BEGIN:VCARD\nFN;ENCODING=b:SmFuY\n", "damaged"),
+    ("a.pdf", lambda: pdf(*[[]] * (limits.MAX_PAGES + 1)), "2000 pages"),
+    ("a.png", lambda: encoded(Image.new("1", (8001, 8000))), "64 megapixels"),
+    ("a.pdf", lambda: bytes(limits.MAX_FILE_BYTES + 1), "100 MB"),
 ]
 
 
@@ -270,21 +301,15 @@ def test_what_cannot_be_read_is_named_with_its_cause(name, make, cause):
 
 
 def test_a_small_file_that_unpacks_past_the_limit_is_refused():
-    def inflate(writer):
-        stream = writer.pages[0]["/Contents"]
-        stream[NameObject("/Filter")] = NameObject("/FlateDecode")
-        stream._data = zlib.compress(spaces)
-
-    spaces = b" " * content.MAX_UNPACKED_BYTES
+    spaces = b" " * limits.MAX_UNPACKED_BYTES
     archive = repacked(word(NAME), {"word/document.xml": lambda xml: xml + spaces})
-    assert unread(archive) == [content.TOO_LARGE]
-    assert "too large" in unread(edited_pdf(pdf([NAME]), inflate))[0]
+    assert unread(archive) == [limits.UNPACKS_TOO_LARGE]
 
 
 def test_attachments_share_the_limit(monkeypatch):
-    monkeypatch.setattr(content, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
     book = repacked(excel([[NAME]]), {SHEET: lambda xml: xml + b" " * 40_000})
-    assert unread(mail(attachments={"a": book, "b": book})) == [f"b: {content.TOO_LARGE}"]
+    assert unread(mail(attachments={"a": book, "b": book})) == [f"b: {limits.UNPACKS_TOO_LARGE}"]
 
 
 def test_attachments_may_not_nest_without_end():
@@ -292,3 +317,83 @@ def test_attachments_may_not_nest_without_end():
     for _ in range(21):
         message = mail(attachments={"a": bytes(message)})
     assert unread(message)[0].endswith("more than 20 attachments deep")
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_format_is_told_by_its_content_and_keeps_its_table(name):
+    text = shown(SAMPLES[name]()[1])
+    if name.endswith((".eml", ".txt", ".csv")):
+        assert all(value in text for value in ("Jana Roth", IBAN, AMOUNT))
+    else:  # OCR may lose a space between digits
+        assert "\n".join(map("\t".join, ROWS)).replace(" ", "") in text.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [
+        ("letter.pdf", f"[Page 1]\n\n# {TITLE}\n{SENTENCE}\n"),
+        ("letter.docx", f"# {TITLE}\n{SENTENCE}\n"),
+        ("letter.odt", f"# {TITLE}\n{SENTENCE}\n"),
+        ("page.html", f"# {TITLE}\n{SENTENCE}\n"),
+        ("salaries.xlsx", "[Sheet Liste]\n\nName"),
+        ("salaries.ods", "[Sheet Liste]\n\nName"),
+        ("slides.pptx", f"[Slide 1]\n\n# {TITLE}\n"),
+        ("slides.odp", f"[Slide 1]\n\n# {TITLE}\n"),
+    ],
+)
+def test_a_model_gets_pages_and_headings(name, start):
+    assert shown(SAMPLES[name]()[1]).startswith(start)
+
+
+@pytest.mark.parametrize("name", ["slides.pptx", "slides.odp"])
+def test_a_slides_notes_are_read(name):
+    assert shown((FILES / name).read_bytes()).endswith(f"[Notes]\n\n{SENTENCE}\n\n")
+
+
+def test_a_model_gets_one_version_of_a_mail_without_its_route():
+    message = mail("schlicht")
+    message.add_alternative("<p>bunt</p>", subtype="html")
+    message["Subject"], message["Received"] = "Termin", "by relay"
+    assert shown(bytes(message)) == "Subject: Termin\n\nbunt\n\n"
+    assert places(message, "schlicht", "relay") == ["body", "headers"]
+
+
+@pytest.mark.parametrize("make", [word, lambda text: excel([[text]])])
+def test_the_strict_format_is_read(make):
+    def strict(xml):
+        usual = rb"http://schemas.openxmlformats.org/(officeDocument|\w+ml)/2006/"
+        return re.sub(usual, rb"http://purl.oclc.org/ooxml/\1/", xml)
+
+    data = make(NAME)
+    assert places(repacked(data, dict.fromkeys(ZipFile(BytesIO(data)).namelist(), strict)), NAME)
+
+
+@pytest.mark.parametrize(
+    ("number_format", "text"),
+    [
+        ('"+49 "0', "+49 1712345678"),
+        ("\\+\\4\\9\\ ###\\ #######", "+49 171 2345678"),
+        ("+49 General", "+49 1712345678"),
+        ("00000000000", "01712345678"),
+        ('#,##0.00 "€"', "1712345678"),
+    ],
+)
+def test_a_number_is_read_with_what_its_format_adds(number_format, text):
+    def edit(workbook):
+        workbook.active["A1"].number_format = number_format
+
+    assert f"| {text} |" in shown(excel([[1712345678]], edit))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"BEGIN:VCARD\r\nFN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:J=C3=B6rg M=\r\n=C3=BCller\r\n",
+        b"version: 1\n\ndn: uid=7\ncn:: SsO2cmcgTcO8\n bGxlcg==\n",
+        rb"{\rtf1\ansi J\'f6rg {\b M\u252?}ller}",
+        rb"{\rtf1\ansi Text{\footer J\'f6rg M\'fcller}}",
+        rb"{\rtf1\ansi Text{\*\footnote J\'f6rg M\'fcller}}",
+    ],
+)
+def test_encoded_text_is_decoded(data):
+    assert NAME in shown(data)
