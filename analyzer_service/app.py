@@ -33,6 +33,7 @@ def create_app(
     sealer = Sealer(keys, load_token_key(settings, keys, keeps_token_key), settings)
     metrics = Metrics(settings.upstreams)
     engine = Engine(settings, registry or load_registry(settings), metrics.queue.set)
+    engine.policies.announce()
     app = Flask(__name__, static_folder=None)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions.update(engine=engine, sealer=sealer, egress=Egress(engine), metrics=metrics)

@@ -1,5 +1,6 @@
 """Every setting, once. The flags, the `PII_*` variables and their checks all come from here."""
 
+import hashlib
 import json
 from typing import Annotated, Any, Literal
 
@@ -84,7 +85,7 @@ class Settings(BaseModel):
     profile: str = Field(default="classic", pattern=PROFILE_NAME)
     """The profile of a request that names none: `classic`, `personal`, or one of your own."""
     policy_file: FilePath | None = None
-    """A YAML file with profiles of your own."""
+    """A YAML file with your profiles and teams. A change takes effect without a restart."""
     ner_mode: Literal["cascade", "fast"] = "cascade"
     """`cascade` runs both stages of the model. `fast` runs only the first, and errs more."""
     language: Language = "auto"
@@ -160,7 +161,7 @@ class Settings(BaseModel):
     max_bytes_in_flight: PositiveInt = 64 * 1024 * 1024
     """How many bytes of large request bodies a worker holds at a time. Further bodies wait."""
     body_wait_seconds: float = Field(default=60, gt=0, le=90)
-    """How long a large body waits for room before it is refused with 503."""
+    """How long a large body waits for room. After that, all its text counts as unscanned."""
     max_batch: PositiveInt = 10_000
     """The most texts in one request."""
     max_depth: int = Field(default=64, ge=8, le=200)
@@ -189,6 +190,11 @@ class Settings(BaseModel):
         if port == others.data.get("port"):
             raise ValueError("it must differ from the main port")
         return port
+
+
+def key_hash(key: str) -> str:
+    """How the policy file names a team's key."""
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 
 def variables_of(setting: str) -> list[str]:

@@ -17,8 +17,7 @@ profiles:
       - Nordlicht GmbH
       - docs.nordlicht.example # with all its links
     tools:
-      never: [web_search] # its queries go to a third party
-    media: refuse # a picture or a file cannot be scanned
+      never: [send_to_supplier] # web tools get no values anyway
 
   # For coding agents, which read files and write them back: /profiles/agents/…
   agents:
@@ -27,7 +26,4 @@ profiles:
       # Secrets are masked, not blocked: one key in a file would end the whole task.
       IP_ADDRESS: keep # the agent has to reason about networks
       MAC_ADDRESS: keep
-    tools:
-      restore: all # a file that is written back needs its real values
-      never: [WebSearch, WebFetch, web_search]
-    media: pass # screenshots
+    media: redact # the model sees screenshots, with their values painted over

@@ -11,7 +11,7 @@ imagePullSecrets: []
 # Any setting of docs/settings.md that the chart does not set itself, such as `mandate: true`.
 settings: {}
 
-# The policy file of docs/profiles.md, from its key `profiles` on. Choose one with `settings.profile`.
+# The policy file of docs/profiles.md, with `profiles` and `teams`. A change needs no new pods.
 policy: {}
 
 # The providers that the proxy may call, such as `openai: https://api.openai.com`.

@@ -42,7 +42,7 @@ def values_schema() -> dict[str, Any]:
             pullPolicy={"enum": ["Always", "IfNotPresent", "Never"]},
         ),
         settings=only(**{k: v for k, v in settings.items() if k not in SET_BY_THE_CHART}),
-        policy=only(profiles=OBJECT),
+        policy=only(profiles=OBJECT, teams=OBJECT),
         upstreams=settings["upstreams"],
         port=PORT,
         opsPort=PORT,
@@ -59,7 +59,9 @@ def values_schema() -> dict[str, Any]:
             targetCPUUtilizationPercentage=COUNT,
         ),
         podDisruptionBudget=only(enabled=SWITCH, maxUnavailable={"type": ["integer", "string"]}),
-        networkPolicy=only(enabled=SWITCH, apiFrom=LIST, metricsFrom=LIST, upstreamsTo=LIST, storeTo=LIST),
+        networkPolicy=only(
+            enabled=SWITCH, apiFrom=LIST, metricsFrom=LIST, upstreamsTo=LIST, storeTo=LIST
+        ),
         serviceMonitor=only(enabled=SWITCH, interval=STRING, labels=OBJECT),
         prometheusRule=only(enabled=SWITCH, labels=OBJECT),
         gateway=only(port=PORT, container=OBJECT),

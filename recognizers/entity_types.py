@@ -14,6 +14,7 @@ class Trait(Flag):
 
 
 PERSON, LOCATION, DATE_TIME = "PERSON", "LOCATION", "DATE_TIME"
+FILE = "FILE"  # no rule finds it: it is the token for a file in base64
 _GERMAN_ID = Trait.GERMAN_ID | Trait.PRIVATE | Trait.GUARDED
 _SECRET = Trait.SECRET | Trait.GUARDED
 _PERSONAL = Trait.OPTIONAL | Trait.PERSONAL | Trait.PRIVATE

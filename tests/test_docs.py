@@ -1,5 +1,6 @@
 """The manual's examples are run, and its lists are held against the code."""
 
+import json
 import os
 import re
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 
 from analyzer_service.settings import PRESIDIO_NAMES, Settings
 from recognizers.rules import RULES
-from tests.helpers import ROOT, program
+from tests.helpers import ROOT, free_port, program, running
 
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", ROOT / "models" / "MODEL_CARD.md", *sorted(DOCS.glob("*.md"))]
@@ -38,7 +39,7 @@ def setting_rows():
         yield f"| `PII_{name.upper()}`{star} | {default} | {field.description} |"
 
 
-@pytest.mark.parametrize("page", pages_with("console"))
+@pytest.mark.parametrize("page", [p for p in pages_with("console") if p.id != "rollout.md"])
 def test_the_shell_examples(page, start_server, tmp_path):
     program("curl"), program("jq")
     address = f"127.0.0.1:{start_server().port}"
@@ -47,6 +48,26 @@ def test_the_shell_examples(page, start_server, tmp_path):
         script = ["bash", "-c", command.replace("127.0.0.1:3000", address)]
         output = subprocess.run(script, cwd=tmp_path, env=variables, capture_output=True, text=True)
         assert re.fullmatch(re.escape(shown).replace("…", ".*"), output.stdout), output
+
+
+def test_the_rollout_in_one_shell(model, tmp_path):
+    program("curl")
+    model.answer, port = lambda _: {"content": "Gut."}, str(free_port())
+    steps = COMMAND_AND_OUTPUT.findall("".join(blocks(DOCS / "rollout.md", "console")))
+    script = "".join(command for command, _ in steps).replace("https://api.openai.com", model.url)
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    variables = {
+        "PATH": path,
+        "PII_PORT": port,
+        "XDG_STATE_HOME": str(tmp_path),
+        "OPENAI_API_KEY": "k",
+    }
+    command = ["bash", "-c", f"exec > output\n{script.replace('3000', port)}kill %1; wait"]
+    with running(command, tmp_path, **variables) as shell:
+        shell.wait(300)
+    shown, output = "".join(shown for _, shown in steps), (tmp_path / "output").read_text()
+    assert re.fullmatch(re.escape(shown).replace("…", ".*"), output), output
+    assert ["Jana Roth" in json.dumps(body) for body in model.requests] == [True, False, False]
 
 
 @pytest.mark.parametrize("page", [p for p in pages_with("python") if p.id != "clients.md"])

@@ -1,11 +1,12 @@
-"""Who may call what: the API key, and the operations port."""
+"""Who may call what: the API key, the teams' keys, and the operations port."""
 
 import hmac
 
 from flask import Blueprint, abort, request
 
-from analyzer_service.api.views import current_engine
+from analyzer_service.api.views import current_engine, current_telemetry
 from analyzer_service.errors import ApiError
+from analyzer_service.settings import key_hash
 
 routes = Blueprint("access", __name__)
 
@@ -21,13 +22,17 @@ def keep_the_ports_apart() -> None:
 
 
 @routes.before_app_request
-def require_the_key() -> None:
+def require_a_key() -> None:
     """Text only ever comes by POST. On the proxy, `Authorization` is for the provider."""
-    key, is_proxied = current_engine().settings.api_key, request.blueprint == "proxy"
-    if key and (request.method == "POST" or is_proxied):
-        offered = request.headers.get("X-PII-Key", "")
-        if not offered and not is_proxied and (given := request.authorization):
-            offered = given.token or given.password or given.username or ""
-        if not hmac.compare_digest(offered.encode(), key.get_secret_value().encode()):
-            where = " in the header X-PII-Key" if is_proxied else ""
-            raise ApiError(401, "unauthorized", f"The API key{where} is missing or wrong")
+    engine, is_proxied = current_engine(), request.blueprint == "proxy"
+    key, policies = engine.settings.api_key, engine.policies.current
+    if not (key or policies.profiles_by_team) or not (request.method == "POST" or is_proxied):
+        return
+    offered = request.headers.get("X-PII-Key", "")
+    if not offered and not is_proxied and (given := request.authorization):
+        offered = given.token or given.password or given.username or ""
+    if team := offered and policies.teams.get(key_hash(offered)):
+        current_telemetry().team = team
+    elif not (key and hmac.compare_digest(offered.encode(), key.get_secret_value().encode())):
+        where = " in the header X-PII-Key" if is_proxied else ""
+        raise ApiError(401, "unauthorized", f"The API key{where} is missing or wrong")

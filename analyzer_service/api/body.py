@@ -14,7 +14,7 @@ from gunicorn.http.errors import ParseException
 from werkzeug.exceptions import ClientDisconnected
 
 from analyzer_service.api.numbers import Digits
-from analyzer_service.api.views import current_engine
+from analyzer_service.api.views import current_engine, current_telemetry
 from analyzer_service.errors import ApiError, bad_request, too_large
 
 MAX_VALUES = 2_000_000  # parsed, a body of empty lists takes twenty times its size
@@ -100,7 +100,7 @@ def _read_pieces(read: Callable[[int], bytes], size: int, limit: int) -> bytes:
         data.write(piece)
         _check_size(data.tell(), limit)
         if hold_bytes and data.tell() >= PIECE_BYTES:
-            hold_bytes(data.tell(), size)
+            current_telemetry().is_late |= hold_bytes(data.tell(), size)
     return data.getvalue()
 
 

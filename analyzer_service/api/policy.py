@@ -25,14 +25,26 @@ _LANGUAGE_CODES = {
 
 
 def find_profile(name: str, engine: Engine) -> Profile | None:
-    """Under the operator's mandate, only the operator's own profiles can be chosen."""
-    is_operators = name == engine.settings.profile or name not in BUILT_IN
-    return engine.profiles.get(name) if is_operators or not engine.settings.mandate else None
+    """Under the operator's mandate, only their own profiles that mask can be chosen."""
+    profile = engine.profiles.get(name)
+    if not (profile and engine.settings.mandate) or name == engine.settings.profile:
+        return profile
+    return None if name in BUILT_IN or profile.observes else profile
+
+
+def profile_for_people(settings: Settings) -> str:
+    """The default of the proxy and the playground, which need not behave as Presidio does."""
+    is_operators = "profile" in settings.model_fields_set or settings.mandate
+    return settings.profile if is_operators else PERSONAL.name
 
 
 def choose_profile(name: str | None, engine: Engine, telemetry: Telemetry) -> Profile:
-    profile = find_profile(name or engine.settings.profile, engine)
-    if profile is None:
+    profile: Profile | None
+    if telemetry.team:
+        profile = engine.policies.current.profiles_by_team[telemetry.team]
+        if name and name != profile.name:
+            telemetry.warnings.add("profile: a team cannot choose another")
+    elif not (profile := find_profile(name or engine.settings.profile, engine)):
         telemetry.warnings.add("profile: unknown, or not allowed under the mandate")
     profile = profile or engine.profiles[engine.settings.profile]
     telemetry.profile = profile.name
@@ -40,10 +52,10 @@ def choose_profile(name: str | None, engine: Engine, telemetry: Telemetry) -> Pr
 
 
 def resolve_policy(
-    options: ScanOptions, engine: Engine, telemetry: Telemetry, fallback_profile: str | None = None
+    options: ScanOptions, engine: Engine, telemetry: Telemetry, profile: Profile | None = None
 ) -> Policy:
     settings, registry = engine.settings, engine.registry
-    profile = choose_profile(options.profile or fallback_profile, engine, telemetry)
+    profile = profile or choose_profile(options.profile, engine, telemetry)
     language = language_code(settings.force_language or options.language or settings.language)
     german = language in ("auto", "de")
     mandate = options.mandate or settings.mandate
@@ -183,7 +195,8 @@ def _selection(
         names = _by_type(NAME_TYPES) | names
 
     ner = registry.ner_for(language)
-    runs_model = (registry.ner_enabled or mandate) and names.keys() & ner.supported_entities
+    is_wanted = names.keys() & ner.supported_entities or profile.blocked_categories
+    runs_model = (registry.ner_enabled or mandate) and is_wanted
     rules = [*registry.rules_for(names.keys()), *user_rules]
     return Selection.of(names, rules, ner if runs_model else None)
 

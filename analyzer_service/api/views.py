@@ -42,7 +42,9 @@ def current_profile(name: str | None = None) -> Profile:
 
 
 def current_policy(options: ScanOptions) -> Policy:
-    return resolve_policy(options, current_engine(), current_telemetry(), prefixed_profile())
+    return resolve_policy(
+        options, current_engine(), current_telemetry(), current_profile(options.profile)
+    )
 
 
 def correlation_id() -> str:

@@ -14,6 +14,9 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_vali
 
 from analyzer_service.engine.merge import Ranges
 from analyzer_service.errors import first_fault
+from models.marks import IGNORED, PUBLIC_MARKS, read_marked_texts
+
+IGNORE = "IGNORE"
 
 
 class Label(BaseModel):
@@ -45,7 +48,18 @@ def read_rows(file: Path) -> Iterator[Row]:
                 raise ValueError(f"line {number}: {first_fault(error)}") from None
 
 
-IGNORE = "IGNORE"
+def read_marked_rows(file: Path) -> Iterator[Row]:
+    """Raises ValueError."""
+    for language, _, parts in read_marked_texts(file):
+        spans, start = [], 0
+        for text, mark in parts:
+            if text and mark and mark not in PUBLIC_MARKS:
+                label = IGNORE if mark == IGNORED else mark
+                spans.append(Label(start=start, end=start + len(text), label=label))
+            start += len(text)
+        yield Row(text="".join(text for text, _ in parts), spans=spans, language=language)
+
+
 THRESHOLDS = [step / 100 for step in range(5, 101)]
 _WORD = re.compile(r"\w+")
 

@@ -4,38 +4,63 @@ from collections import defaultdict
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import click
 import httpx2
 from tqdm import tqdm
 
-from analyzer_service.cli.curves import IGNORE, Curve, Row, read_rows
+from analyzer_service.cli.analyzers import Analyzer, Local, Server
+from analyzer_service.cli.curves import IGNORE, Curve, Row, read_marked_rows, read_rows
+from analyzer_service.cli.leaks import Leaks
+from analyzer_service.cli.settings_options import read_settings
 
 _BATCH = 32
 _FEW_WORDS = 100
 
 
 @click.command
-@click.argument("url")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("arguments", nargs=-1, required=True, metavar="[URL] FILE")
+@click.option("--profile", help="The profile to score. By default the server's.")
+@click.option("--policy-file", help="Without a URL, the file of that profile.  [PII_POLICY_FILE]")
 @click.option("--language", default="auto", help="For rows that name none.")
 @click.option("--plot", "picture", type=click.Path(path_type=Path), help="A .png, .svg or .pdf.")
 @click.option("--api-key", envvar="PII_API_KEY", help="The server's API key.  [PII_API_KEY]")
-def evaluate(url: str, file: Path, language: str, picture: Path | None, api_key: str) -> None:
-    """Score the server at URL on a labelled FILE, and suggest floors.
+def evaluate(
+    arguments: tuple[str, ...],
+    profile: str | None,
+    policy_file: str | None,
+    language: str,
+    picture: Path | None,
+    api_key: str | None,
+) -> None:
+    """Show what leaks from a labelled FILE, and what is masked without need.
+
+    It needs no server. With a URL, it scores the server there.
 
     \b
-    Each line of FILE is like this:
+    A FILE whose name ends in .txt holds texts like this:
+    === en
+    Hi «person:Jana»
+
+    \b
+    In any other, each line is like this, and floors are suggested too:
     {"text": "Hi Jana", "spans": [{"start": 3, "end": 7, "label": "PERSON"}], "language": "en"}
     """
+    *urls, file = arguments
+    if len(urls) > 1 or (urls and policy_file):
+        raise click.UsageError("Give one FILE, after a URL or with --policy-file")
     if picture and not find_spec("matplotlib"):
         raise click.UsageError("--plot needs matplotlib: pip install matplotlib")
+    is_marked = file.lower().endswith(".txt")
     try:
-        with httpx2.Client(follow_redirects=True) as server:
-            server.headers.update({"Authorization": f"Bearer {api_key}"} if api_key else {})
-            curves = _curves(server, url.rstrip("/"), list(read_rows(file)), language)
+        rows = list((read_marked_rows if is_marked else read_rows)(Path(file)))
+        flags = {"profile": profile, "policy_file": policy_file}
+        analyzer = Server(urls[0], api_key, profile) if urls else Local(read_settings(flags))
+        curves = {} if is_marked else _curves(analyzer, rows, language)
         _report(curves)
+        click.echo("\n".join(_leaks(analyzer, rows, language).lines()))
+        if picture and not curves:
+            raise ValueError("--plot needs spans whose labels are entity types")
         if picture:
             from analyzer_service.cli.plot import plot
 
@@ -44,12 +69,22 @@ def evaluate(url: str, file: Path, language: str, picture: Path | None, api_key:
         raise click.ClickException(str(error)) from None
 
 
+def _leaks(analyzer: Analyzer, rows: list[Row], default_language: str) -> Leaks:
+    leaks = Leaks()
+    for number, row in enumerate(tqdm(rows, delay=1, leave=False, disable=None), 1):
+        [results] = analyzer.analyze([row.text], language=row.language or default_language)
+        leaks.add(number, row, results)
+    return leaks
+
+
 def _curves(
-    server: httpx2.Client, url: str, rows: list[Row], default_language: str
+    analyzer: Analyzer, rows: list[Row], default_language: str
 ) -> dict[tuple[str, str], Curve]:
-    known = set(_json(server.get(f"{url}/supportedentities", timeout=30)))
+    known = analyzer.types()
     if unknown := {span.label for row in rows for span in row.spans} - known - {IGNORE}:
-        click.echo(f"The server does not know these labels: {sorted(unknown)}", err=True)
+        click.echo(
+            f"No floors for these labels, which are no entity types: {sorted(unknown)}", err=True
+        )
     by_language = defaultdict(list)
     for row in rows:
         by_language[row.language or default_language].append(row)
@@ -58,30 +93,22 @@ def _curves(
         for language, own in sorted(by_language.items())
         for kind in sorted(known & {span.label for row in own for span in row.spans})
     }
-    if not curves:
-        raise ValueError("The file has no span of a type that the server knows")
 
     # One type at a time: merged with another type, a span would lose its own score.
     for (language, kind), curve in curves.items():
         own = by_language[language]
         for start in tqdm(range(0, len(own), _BATCH), kind, delay=1, leave=False, disable=None):
             batch = own[start : start + _BATCH]
-            body: dict[str, Any] = {"text": [row.text for row in batch], "language": language}
-            body |= {"entities": [kind], "entity_score_thresholds": {kind: 0}}
-            body |= {"offsets": "codepoints", "on_unscanned": "fail"}
-            replies = _json(server.post(f"{url}/analyze", json=body, timeout=120))
+            options = {"entities": [kind], "entity_score_thresholds": {kind: 0}}
+            replies = analyzer.analyze([row.text for row in batch], language=language, **options)
             for row, results in zip(batch, replies, strict=True):
                 curve.add(row, results)
     return curves
 
 
-def _json(reply: httpx2.Response) -> Any:
-    if not reply.is_success:
-        raise ValueError(f"The server answered {reply.status_code}: {reply.text[:200]!r}")
-    return reply.json()
-
-
 def _report(curves: dict[tuple[str, str], Curve]) -> None:
+    if not curves:
+        return
     click.echo(f"{'language':10}{'type':20}{'words':>7}{'floor':>7}{'precision':>11}{'recall':>8}")
     best = {key: curve.best() for key, curve in curves.items()}
     for (language, kind), (floor, precision, recall) in best.items():
@@ -92,3 +119,4 @@ def _report(curves: dict[tuple[str, str], Curve]) -> None:
     for language, keys in groupby(best, lambda key: key[0]):
         floors = ",".join(f"{key[1]}={best[key].threshold}" for key in keys if best[key].recall)
         click.echo(f"\nSuggested for {language}: PII_ENTITY_SCORE_THRESHOLDS={floors}")
+    click.echo()

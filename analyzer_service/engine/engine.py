@@ -1,9 +1,10 @@
 """The one path that every text takes: detect, apply the policy, merge overlaps."""
 
 import math
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from analyzer_service.documents.isolated import Reader
 from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.copies import SHORTEST, Copies
 from analyzer_service.engine.detection import WITHHELD, Detection, Detector
@@ -15,8 +16,8 @@ from analyzer_service.engine.merge import (
     split_at_breaks,
 )
 from analyzer_service.engine.policy import Policy
-from analyzer_service.engine.policy_file import load_profiles
-from analyzer_service.engine.profiles import is_about_a_person, is_personal
+from analyzer_service.engine.policy_watch import PolicyWatch
+from analyzer_service.engine.profiles import Profile, is_about_a_person, is_personal
 from analyzer_service.engine.registry import Registry
 from analyzer_service.engine.scheduler import Scheduler, Ticket
 from analyzer_service.engine.telemetry import Observer, Telemetry, unobserved
@@ -63,9 +64,14 @@ class Engine:
     ) -> None:
         self.settings = settings
         self.registry = registry
-        self.profiles = load_profiles(settings, registry)
+        self.policies = PolicyWatch(settings, registry)
+        self.reader = Reader()
         self.cache = Cache(settings.cache_bytes, settings.cache_seconds)
         self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
+
+    @property
+    def profiles(self) -> Mapping[str, Profile]:
+        return self.policies.current.profiles
 
     def analyze(self, texts: Sequence[str], policy: Policy, telemetry: Telemetry) -> list[Analysis]:
         """The texts are read in the order given, and share one budget."""

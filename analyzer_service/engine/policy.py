@@ -10,15 +10,19 @@ import regex
 
 from analyzer_service.engine.merge import Ranges
 from analyzer_service.engine.profiles import CLASSIC, Profile
+from analyzer_service.engine.surroundings import SALUTATIONS, Surroundings
 from analyzer_service.settings import OnUnscanned
 from recognizers.base import Recognizer
 from recognizers.custom import CustomRecognizer
-from recognizers.entity_types import NAME_TYPES
+from recognizers.entity_types import NAME_TYPES, PERSON
+from recognizers.labels import LABELS, ROLE
 from recognizers.model import NerRecognizer
-from recognizers.spans import Source, Span
+from recognizers.spans import Kind, Rank, Source, Span
 from recognizers.text.whole_words import WholeWords
 from recognizers.user_regex import RegexBudget
+from recognizers.vocabulary import word_set
 
+_BEFORE_A_NAME = SALUTATIONS | word_set("titles")
 _IN_A_LINK = {"URL", *NAME_TYPES}  # what an allowed link covers: never a secret in its query
 
 
@@ -102,13 +106,21 @@ class AllowList:
         spans = list(spans)
         if not spans or not (self.values or self.patterns or self.profile.allow):
             return spans
-        allowed = Ranges([*self._whole_words.spans(text), *self.profile.allowed_in(text)])
+        of_the_profile = list(self.profile.allowed_in(text))
+        exact = Ranges(self._whole_words.spans(text))
+        words, phrases = Ranges(of_the_profile), Ranges(_of_several_words(text, of_the_profile))
+
+        def is_allowed(span: Span) -> bool:
+            if exact.contains(*span[1:3]) or phrases.contains(*span[1:3]):
+                return True
+            return words.contains(*span[1:3]) and not _clearly_names_a_person(text, span)
+
         urls = (span for span in spans if span.entity_type == "URL")
         links = Ranges.of(u for u in urls if self.profile.allows_link(text[u.start : u.end]))
         return [
             span
             for span in spans
-            if not allowed.contains(span.start, span.end)
+            if not is_allowed(span)
             and not self._allows(text[span.start : span.end], budget)
             and not (span.entity_type in _IN_A_LINK and links.contains(span.start, span.end))
         ]
@@ -117,6 +129,22 @@ class AllowList:
         with suppress(TimeoutError):  # then it allows nothing
             return value in self.values or any(budget.spans(p, value) for p in self.patterns)
         return False
+
+
+def _of_several_words(text: str, places: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Such an entry is a full name, or a firm's."""
+    return [(start, end) for start, end in places if len(text[start:end].split()) > 1]
+
+
+def _clearly_names_a_person(text: str, span: Span) -> bool:
+    """The model's verdict is not enough: its false alarms are what a profile allows words for."""
+    if span.entity_type != PERSON or span.kind in (Kind.PUBLIC_FIGURE, Kind.PRODUCT):
+        return False
+    if span.copy_of or span.source.rank is not Rank.NER:  # it is masked elsewhere, or has a label
+        return True
+    place = Surroundings(text, span.start, span.end)
+    before = place.before[0] if place.before and place.left.endswith(" ") else ""
+    return before in _BEFORE_A_NAME or bool(LABELS.named_by(place.previous).topics & {ROLE, PERSON})
 
 
 @dataclass(frozen=True)

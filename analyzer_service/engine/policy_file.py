@@ -1,23 +1,26 @@
-"""The operator's own profiles, from `PII_POLICY_FILE`."""
+"""The operator's own profiles and teams, from `PII_POLICY_FILE`."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from analyzer_service.engine.profiles import BUILT_IN, Action, Profile, Reveal, ToolPolicy
+from analyzer_service.engine.profiles import BUILT_IN, Action, Media, Profile, Reveal, ToolPolicy
 from analyzer_service.engine.registry import Registry, canonical
 from analyzer_service.errors import ConfigurationError, blaming
 from analyzer_service.settings import PROFILE_NAME, RestoreMode, Settings, TokenStyle
+from models.labels import CATEGORIES
 from recognizers.base import Recognizer
 from recognizers.custom import CustomRecognizer, TermRecognizer, UserPattern
 from recognizers.text.cleaning import clean
 from recognizers.text.whole_words import folded
 from recognizers.user_regex import BadRegexError
 
+_Name = Annotated[str, Field(pattern=PROFILE_NAME)]
+_Hash = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")]
 _TypeName = Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,31}$")]
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 _Text = Annotated[str, Field(pattern=r"\S")]
@@ -34,21 +37,43 @@ class _Tools(_Section):
     never: _Words = []
 
 
-class _Definition(_Section):
+class _WordLists(_Section):
+    deny: dict[_TypeName, _Words] = {}
+    allow: _Words = []
+
+
+class _Definition(_WordLists):
     extends: str = "classic"
     types: dict[str, Action] = {}
-    deny: dict[_TypeName, _Words] = {}
     patterns: dict[_TypeName, _Words] = {}
-    allow: _Words = []
     style: TokenStyle | None = None
     reveal: Annotated[list[Reveal], _ONE_OR_MORE] = []
     note: Annotated[bool | _Text | None, Field(union_mode="left_to_right")] = None
     tools: _Tools = _Tools()
-    media: Literal["pass", "refuse"] | None = None
+    media: Media | None = None
+    sensitive: dict[str, Literal["flag", "block"]] = {}
+    mode: Literal["enforce", "observe"] = (
+        "enforce"  # not inherited, so that nobody observes by chance
+    )
+
+
+class _Team(_Section):
+    key_sha256: Annotated[list[_Hash], _ONE_OR_MORE]
+    profile: str
 
 
 class _PolicyFile(_Section):
-    profiles: dict[Annotated[str, Field(pattern=PROFILE_NAME)], _Definition]
+    profiles: dict[_Name, _Definition] = {}
+    teams: dict[_Name, _Team] = {}
+
+
+@dataclass(frozen=True)
+class Policies:
+    """One state of the file."""
+
+    profiles: Mapping[str, Profile]  # with the built-in ones
+    teams: Mapping[str, str]  # by the hash of a key
+    profiles_by_team: Mapping[str, Profile]
 
 
 class _Loader(yaml.CBaseLoader):
@@ -63,25 +88,47 @@ class _Loader(yaml.CBaseLoader):
         return super().construct_mapping(node, deep)
 
 
-def load_profiles(settings: Settings, registry: Registry) -> dict[str, Profile]:
-    """The built-in profiles and the file's. Raises ConfigurationError."""
-    profiles = dict(BUILT_IN)
-    if settings.policy_file:
-        with blaming("PII_POLICY_FILE"):
-            definitions = _read(settings.policy_file)
-            for name in definitions:
-                profiles[name] = _resolved(name, definitions, profiles, registry)
+def read_policy_file(settings: Settings) -> bytes | None:
+    with blaming("PII_POLICY_FILE"):
+        return settings.policy_file.read_bytes() if settings.policy_file else None
+
+
+def load_policies(content: bytes | None, settings: Settings, registry: Registry) -> Policies:
+    """Raises ConfigurationError."""
+    profiles, teams = dict(BUILT_IN), dict[str, str]()
+    with blaming("PII_POLICY_FILE"):
+        file = _PolicyFile() if content is None else _parsed(content)
+        for name in file.profiles:
+            resolved = _resolved(name, file.profiles, profiles, registry)
+            profiles[name] = replace(resolved, version=sha256(content or b"").hexdigest())
+        for name, team in file.teams.items():
+            if team.profile not in profiles:
+                raise ValueError(f"teams.{name}.profile: it must be one of {', '.join(profiles)}")
+            if any(teams.setdefault(key.lower(), name) != name for key in team.key_sha256):
+                raise ValueError(f"teams.{name}.key_sha256: another team has this key")
     if settings.profile not in profiles:
         raise ConfigurationError(f"PII_PROFILE: it must be one of {', '.join(profiles)}")
-    return profiles
+    by_team = {name: profiles[team.profile] for name, team in file.teams.items()}
+    return Policies(profiles, teams, by_team)
 
 
-def _read(path: Path) -> dict[str, _Definition]:
-    with path.open("rb") as file:
-        definitions = _PolicyFile.model_validate(yaml.load(file, _Loader) or {}).profiles
-    if taken := definitions.keys() & BUILT_IN:
+def on_trial(base: Profile, lines: object, registry: Registry) -> Profile:
+    """A profile with more words to deny or allow. Raises ValidationError."""
+    own = _Definition(**dict(_WordLists.model_validate(lines)))
+    return replace(_extended(base, base.name, own, registry), observes=base.observes)
+
+
+def _parsed(content: bytes) -> _PolicyFile:
+    try:
+        file = _PolicyFile.model_validate(yaml.load(content, _Loader) or {})
+    except yaml.MarkedYAMLError as error:  # its own message quotes the line, which may hold a name
+        line = mark.line + 1 if (mark := error.context_mark or error.problem_mark) else 1
+        raise ValueError(f"line {line}: {error.problem}") from None
+    if not file.model_fields_set:
+        raise ValueError("it has neither profiles nor teams")
+    if taken := file.profiles.keys() & BUILT_IN:
         raise ValueError(f"profiles.{min(taken)}: this name is built in. Extend it under another")
-    return definitions
+    return file
 
 
 def _resolved(
@@ -108,6 +155,11 @@ def _extended(base: Profile, name: str, own: _Definition, registry: Registry) ->
     actions = {kind if kind in known else canonical(kind): do for kind, do in own.types.items()}
     if unknown := actions.keys() - known:
         raise ValueError(f"profiles.{name}.types.{min(unknown)}: no recognizer finds this type")
+    if unknown := own.sensitive.keys() - CATEGORIES:
+        raise ValueError(
+            f"profiles.{name}.sensitive.{min(unknown)}: it is none of {', '.join(CATEGORIES)}"
+        )
+    blocked = (category for category, action in own.sensitive.items() if action == "block")
     return replace(
         base,
         name=name,
@@ -123,6 +175,8 @@ def _extended(base: Profile, name: str, own: _Definition, registry: Registry) ->
             base.tools.never.union(own.tools.never),
         ),
         media=own.media or base.media,
+        blocked_categories=base.blocked_categories.difference(own.sensitive).union(blocked),
+        observes=own.mode == "observe",
     )
 
 

@@ -13,6 +13,7 @@ from recognizers.spans import Kind, Rank, Span
 from recognizers.text.whole_words import WholeWords, folded
 
 Action = Literal["mask", "personal", "keep", "block"]
+Media = Literal["text", "redact", "refuse", "pass"]
 Reveal = Literal["birth_year", "country_code", "mail_provider"]
 
 # What the action `personal` leaves readable: always, and in a text about nobody.
@@ -51,7 +52,10 @@ class Profile:
     note: str | bool = True  # the proxy's note to the model: the usual one, none, or this text
     has_stable_history: bool = False
     tools: ToolPolicy = field(default_factory=ToolPolicy)
-    media: Literal["pass", "refuse"] | None = None
+    media: Media = "text"
+    blocked_categories: frozenset[str] = frozenset()
+    observes: bool = False  # it masks nothing, and reports what it would have masked
+    version: str = ""  # of the policy file
 
     def types_with(self, *actions: Action) -> frozenset[str]:
         return frozenset(name for name, action in self.actions.items() if action in actions)
@@ -98,7 +102,7 @@ def decision(span: Span, is_masked: bool) -> str:
     """Why a value was masked or left readable, as a sentence."""
     if span.source.rank is Rank.WITHHELD:
         return "Withheld: it was not read"
-    if span.source.rank is Rank.MANUAL:
+    if span.source.rank is Rank.MANUAL and not span.kind:
         return "Masked: the request named it, or it looks like a token"
     if span.copy_of:
         return "Masked: the same value is masked elsewhere"

@@ -34,7 +34,7 @@ class Ticket:
         self, characters: int, seconds: float, all_or_nothing: bool, telemetry: Telemetry
     ) -> None:
         self.characters_left = characters
-        self.is_admitted = False
+        self.is_admitted, self.is_late = False, telemetry.is_late
         self.called = threading.Event()
         self._telemetry = telemetry
         self._deadline = time.monotonic() + seconds
@@ -84,7 +84,8 @@ class Scheduler:
     @contextmanager
     def place_for(self, ticket: Ticket) -> Iterator[None]:
         with self._lock:
-            self._admit(ticket)
+            if not ticket.is_late:
+                self._admit(ticket)
         try:
             yield
         finally:

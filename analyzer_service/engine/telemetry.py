@@ -14,6 +14,17 @@ def unobserved(_: int) -> None:
     pass
 
 
+@dataclass(frozen=True)
+class Receipt:
+    """What was done to a whole request, or would have been under a profile that observes."""
+
+    types: Counter[str] = field(default_factory=Counter)
+    sensitive: list[str] = field(default_factory=list)
+    unread: Counter[str] = field(default_factory=Counter)  # parts, by cause
+    is_observed: bool = False
+    would_block: list[str] = field(default_factory=list)
+
+
 @dataclass
 class Telemetry:
     on_progress: Observer = unobserved  # is told the characters of each block that is done
@@ -22,6 +33,10 @@ class Telemetry:
     floor_forced_by_mandate: bool = False
     floor_off_by_language: int | None = None  # the spans that the German floor would have added
     correlation_id: str | None = None
+    is_late: bool = False  # its body has waited too long, so nothing of it is scanned
+    team: str | None = None
+    receipt: Receipt | None = None
+    reported: Counter[str] = field(default_factory=Counter)  # by /analyze, for its caller to mask
     profile: str | None = None  # the one that was applied
     blocked: list[str] = field(default_factory=list)  # the types
     error: str | None = None  # its code

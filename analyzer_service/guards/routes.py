@@ -98,5 +98,6 @@ def _answer(name: str, verdict: signals.Verdict, selection: Selection, unit: Off
         "match": verdict.match,
         "reason": verdict.reason,
         "coverage": coverage,
+        "sensitive": list(verdict.sensitive),
         "spans": spans,
     }

@@ -17,6 +17,7 @@ from analyzer_service.settings import OffsetUnit, Score
 
 PARTS: tuple[Part, ...] = get_args(Part)  # in the order in which they are read
 Reason = Literal["found", "clean", "unscanned", "unavailable"]
+Category = Literal["health", "religion", "politics", "union", "sexuality", "ethnicity", "criminal"]
 MAX_RULES = 64
 
 
@@ -60,12 +61,14 @@ class SignalRule(Lenient):
     name: Text = ""
     predicate: Annotated[Predicate | None, Safest(None)] = None
     """Replaces the floors."""
+    sensitive: Annotated[list[Category] | None, Safest(None)] = None
+    """Special categories that match. Without a `predicate`, only they do."""
     ignore_labels: list[Text] = []
     """Types that do not count."""
     input: Annotated[Input, Safest(Input(history=True, tool_results=True))] = Input()
     on_unscanned: Annotated[
         Literal["best_effort", "match", "no_match", "unknown"], Safest("match")
-    ] = "best_effort"
+    ] = "unknown"
     """The answer if nothing was found, and not everything was read."""
     min_coverage: Annotated[Score, Safest(1)] = 0
     """Below it, `best_effort` gives `unknown`."""
@@ -89,6 +92,7 @@ class Answer(TypedDict):
     match: bool
     reason: Reason
     coverage: float
+    sensitive: list[str]
     spans: list[SpanAtPath]
 
 

@@ -15,6 +15,7 @@ from analyzer_service.guards.schemas import PARTS, Reason, SignalRule
 from analyzer_service.masking.conversation import Part, parts_of
 from analyzer_service.masking.records import Record, records_of
 from analyzer_service.providers.common.fields import Field, Unread
+from models.labels import CATEGORIES
 from recognizers.spans import Span
 from recognizers.text.blocks import SHORTEST, cut, with_margins
 
@@ -36,7 +37,8 @@ class Verdict:
     match: bool
     reason: Reason
     coverage: float
-    spans: list[tuple[Field, Span]]
+    spans: Sequence[tuple[Field, Span]] = ()
+    sensitive: Sequence[str] = ()
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Reading:
     size: Counter[Part] = field(default_factory=Counter)
     read: Counter[Part] = field(default_factory=Counter)
     found: dict[tuple[Part, Field], list[Span]] = field(default_factory=lambda: defaultdict(list))
+    sensitive: dict[Part, set[str]] = field(default_factory=lambda: defaultdict(set))
     has_failed: bool = False
 
     def add(self, part: Part, window: Window, analysis: Analysis) -> None:
@@ -53,6 +56,7 @@ class Reading:
         inside = (span for span in spans if span.start < window.end and window.start < span.end)
         for number, span in window.record.split(inside):
             self.found[part, window.record.by_number[number]].append(span)
+        self.sensitive[part] |= analysis.sensitive
         self.read[part] += 0 if analysis.gaps else window.end - window.start
         self.has_failed |= any(gap.kind != "too_large" for gap in analysis.gaps)
 
@@ -124,17 +128,23 @@ def _verdict(rule: SignalRule, reading: Reading, policy: Policy) -> Verdict:
     spans = [
         (one, span)
         for (part, one), found in reading.found.items()
-        if part in parts
+        if part in parts and (rule.predicate or not rule.sensitive)
         for span in merged(
             f for f in found if floors.are_cleared_by(f) and canonical(f.entity_type) not in ignored
         )
     ]
-    if spans or coverage == 1:
-        return Verdict(bool(spans), "found" if spans else "clean", coverage, spans)
+    wanted = rule.sensitive or (() if rule.predicate else CATEGORIES)
+    sensitive = sorted(
+        {name for part in parts for name in reading.sensitive[part] if name in wanted}
+    )
+    if spans or sensitive:
+        return Verdict(True, "found", coverage, spans, sensitive)
+    if coverage == 1:
+        return Verdict(False, "clean", coverage)
     if reading.has_failed and not read:
-        return Verdict(rule.on_unknown == "match", "unavailable", coverage, [])
+        return Verdict(rule.on_unknown == "match", "unavailable", coverage)
     answer: str = rule.on_unscanned
     if answer == "best_effort":
         answer = "no_match" if read and coverage >= rule.min_coverage else "unknown"
     answer = rule.on_unknown if answer == "unknown" else answer
-    return Verdict(answer == "match", "unscanned", coverage, [])
+    return Verdict(answer == "match", "unscanned", coverage)

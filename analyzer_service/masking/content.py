@@ -20,6 +20,7 @@ from analyzer_service.providers.common.fields import (
     Visit,
     role_named,
 )
+from analyzer_service.providers.common.files import Attachments
 from analyzer_service.providers.common.restoring import Restorer
 from analyzer_service.providers.common.shapes import Shape
 from analyzer_service.providers.common.walk import Walk
@@ -55,6 +56,7 @@ class Content:
     shape: Shape | None = None  # if the API is known
     model: str = ""  # if the body does not name it
     masks_doubtful_names: bool = False  # even in a text about nobody
+    attachments: Attachments | None = None  # without them, files are left unread
     opens: Opens = Opens.EVERYTHING
 
     @classmethod
@@ -93,7 +95,14 @@ class Content:
     ) -> Any:
         if isinstance(self.value, dict):
             guess = any_api.guess_in_response if restorer else any_api.guess_in_request
-            walk = Walk(visit, report, self.opens, restorer, None if self.shape else guess)
+            walk = Walk(
+                visit,
+                report,
+                self.opens,
+                restorer,
+                None if self.shape else guess,
+                attachments=self.attachments,
+            )
             shape = self.shape or any_api.shape_of(self.value, is_response=bool(restorer))
             return walk.value(self.value, shape, self.place)
         read = partial(_within_json, visit) if restorer else visit

@@ -38,6 +38,7 @@ class Decided(NamedTuple):
 
     learnt: list[Learnt]
     by_field: list[list[ToMask]]
+    sensitive: frozenset[str]
 
 
 class Restoration(NamedTuple):
@@ -60,8 +61,8 @@ class Answers(Protocol):
     def whole_texts(self, fields: Sequence[Field], turns: Sequence[Sequence[int]]) -> Restorations:
         """The texts that the provider wrote, at this very point of the conversation."""
 
-    def lines(self, texts: Mapping[int, str]) -> Restorations:
-        """The values in lines that any answer had."""
+    def values_in(self, texts: Mapping[int, str]) -> Restorations:
+        """The values that any answer had among the same words."""
 
 
 class Past(NamedTuple):
@@ -85,10 +86,10 @@ class History:
         known = list(takewhile(bool, map(self._cache.get, self._keys)))
         as_written = self._answers.whole_texts(fields, turns)
         new = (number for turn in turns[len(known) :] for number in turn)
-        in_lines = self._answers.lines({n: fields[n].text for n in new if n not in as_written})
+        repeated = self._answers.values_in({n: fields[n].text for n in new if n not in as_written})
         restored = {
             number: [Span(one.entity_type, *one[:2], _RESTORED) for one in own if one.entity_type]
-            for number, own in {**in_lines, **as_written}.items()
+            for number, own in {**repeated, **as_written}.items()
         }
         return Past(known, as_written, restored)
 

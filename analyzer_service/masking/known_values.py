@@ -16,13 +16,14 @@ from analyzer_service.masking.own_tokens import BY_HAND, Tokens
 from analyzer_service.masking.request_names import RequestNames
 from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.fields import Field, Message
-from recognizers.entity_types import PERSON
+from recognizers.entity_types import FILE, PERSON
 from recognizers.spans import Rank, Source, Span
 from recognizers.text.blocks import MARGIN
 from recognizers.text.cleaning import DecodedText
 from recognizers.user_regex import RegexBudget
 
 MANUAL = "MANUAL"
+_LONGEST = 20_000  # characters, which a private key may have
 COPY = Source("Copy", Rank.COPY)
 _BY_RANK = {rank: Source("History", rank) for rank in Rank}
 
@@ -42,7 +43,7 @@ class KnownValues:
         self._values, self._numbers = [""], dict[str, int]()
         for value in by_hand:
             self._by_hand.add(value, Span(MANUAL, 0, 0, BY_HAND))
-        for entry in vault.entries.values():
+        for entry in vault.entries.values() if vault.is_history else ():
             self._add(entry.value, entry.entity_type)
 
     def decide(
@@ -71,7 +72,10 @@ class KnownValues:
             ]
             for item, analysis in zip(turn, analyses, strict=True)
         ]
-        return by_field, Decided(learnt, [list(map(self._as_offsets, one)) for one in by_field])
+        offsets = [list(map(self._as_offsets, one)) for one in by_field]
+        return by_field, Decided(
+            learnt, offsets, frozenset().union(*(a.sensitive for a in analyses))
+        )
 
     def repeat(self, turn: Sequence[Field], decided: Decided) -> list[list[Span]]:
         """The same, for a turn that was decided before."""
@@ -100,8 +104,10 @@ class KnownValues:
                 yield Learnt(number, span.start, span.end, span.entity_type)
 
     def _add(self, value: str, entity_type: str) -> bool:
-        is_new = value not in self._numbers and (len(value) >= SHORTEST or entity_type == MANUAL)
-        if is_new:
+        has_copies = entity_type == MANUAL or (
+            SHORTEST <= len(value) <= _LONGEST and entity_type != FILE
+        )
+        if is_new := has_copies and value not in self._numbers:
             self._copies.add(value, Span(entity_type, 0, 0, COPY))
             self._numbers[value] = len(self._values)
             self._values.append(value)

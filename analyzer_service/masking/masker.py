@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from analyzer_service.engine.detection import WITHHELD
 from analyzer_service.engine.merge import overlapping, union
@@ -16,6 +17,7 @@ from analyzer_service.masking.own_tokens import BY_HAND
 from analyzer_service.masking.restore import tool_origin
 from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.fields import Field, Place
+from analyzer_service.providers.common.restoring import Replacement
 from analyzer_service.settings import TokenStyle
 from recognizers.entity_types import NAME_TYPES, PERSON
 from recognizers.spans import Span
@@ -34,28 +36,29 @@ class Masker:
     detected: Counter[str] = field(default_factory=Counter)
     unmasked: Counter[str] = field(default_factory=Counter)
 
-    def masked(self, item: Field, spans: list[Span]) -> str:
-        pieces: list[str] = []
-        position = 0
+    def stand_ins(self, item: Field, spans: list[Span]) -> list[Replacement]:
+        """What takes the place of each value."""
+        found = []
         for parts in overlapping(spans):
             whole = union(parts)
+            if item.place.is_name:  # a token without brackets would run into what follows
+                rest = takewhile(str.isdigit, item.text[whole.end :])
+                whole = whole.at(whole.start, whole.end + len([*rest]))
             value = item.text[whole.start : whole.end]
-            pieces += item.text[position : whole.start], self._stand_in(value, whole, parts, item)
-            position = whole.end
+            found.append(Replacement(*whole[1:3], self._stand_in(value, whole, parts, item)))
         if spans and self.detected.total() > self.max_redactions:
             message = f"One call may mask {self.max_redactions} values at most"
             raise ApiError(413, "too_many_redactions", message)
-        return "".join([*pieces, item.text[position:]])
+        return found
 
-    def as_written(self, text: str, restorations: Sequence[Restoration]) -> str:
-        """A restored text as the provider wrote it, wherever its tokens still mean the same."""
-        pieces, position = list[str](), 0
+    def as_written(self, restorations: Sequence[Restoration]) -> list[Replacement]:
+        """The tokens as the provider wrote them, wherever they still mean the same."""
+        found = []
         for one in restorations:
             token = one.value and self.vault.token_for(one.value, one.entity_type, self.style)
-            pieces += text[position : one.start], one.written if token == one.token else token
-            position = one.end
+            found.append(Replacement(*one[:2], one.written if token == one.token else token))
         self.detected.update(one.entity_type for one in restorations if one.value)
-        return "".join([*pieces, text[position:]])
+        return found
 
     def _stand_in(self, value: str, whole: Span, parts: list[Span], item: Field) -> str:
         if whole.source is WITHHELD:
@@ -72,6 +75,8 @@ class Masker:
             position = end
             if not name and end - start == len(value):
                 counted_as = self.vault.entries[token].entity_type
+        if len(pieces) > 2 and whole.entity_type != PERSON:  # so that a later turn knows it whole
+            self.vault.token_for(value, whole.entity_type, self.style)
         self.detected[counted_as] += 1
         return "".join([*pieces, value[position:]])
 

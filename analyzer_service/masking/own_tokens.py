@@ -55,11 +55,12 @@ def sort_tokens(fields: Sequence[Field], vault: Vault, types: frozenset[str]) ->
         found.written
         for one, of_field in zip(fields, matches, strict=True)
         for found in of_field
-        if is_numbered(found.written) and one.place.role in FROM_OUTSIDE
+        if is_numbered(found.written) and one.place.role in FROM_OUTSIDE and not one.place.is_hosted
+        if not (one.place.role == "tool" and found.written in vault.shown)  # it only repeats it
     }
     by_field = [Tokens(one.text) for one in fields]
     for one, tokens, of_field in zip(fields, by_field, matches, strict=True):
-        is_models = one.place.role == "assistant"
+        is_models = one.place.is_the_providers
         for start, end, token, core in of_field:
             if core:
                 is_known = vault.entry_like(core)
@@ -76,4 +77,6 @@ def sort_tokens(fields: Sequence[Field], vault: Vault, types: frozenset[str]) ->
                 tokens.foreign += 1
             else:
                 tokens.own.append((start, end))
+                if is_models and one.place.tool is not None and is_keyed(token):
+                    vault.shown.add(token)
     return by_field

@@ -1,30 +1,33 @@
 """Replace the values in a request with tokens."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from analyzer_service.engine.engine import Analysis, Engine
 from analyzer_service.engine.policy import Policy
-from analyzer_service.engine.profiles import Profile
-from analyzer_service.engine.registry import canonical
+from analyzer_service.engine.receipt import blocked_by, receipt_for
 from analyzer_service.engine.telemetry import Telemetry
-from analyzer_service.errors import ApiError
+from analyzer_service.masking.attachments import AttachedFiles
 from analyzer_service.masking.content import Content
 from analyzer_service.masking.conversation import turns_of
+from analyzer_service.masking.encoded_files import analyze_with_files
 from analyzer_service.masking.history import History, Past
 from analyzer_service.masking.known_values import MANUAL, KnownValues, Scanned
 from analyzer_service.masking.linked import NamePart
 from analyzer_service.masking.masker import Masker
 from analyzer_service.masking.own_tokens import sort_tokens
-from analyzer_service.masking.records import analyze_fields
+from analyzer_service.masking.refusals import refuse_blocked, refuse_unreadable
 from analyzer_service.masking.request_names import RequestNames
 from analyzer_service.masking.schemas import ProtectOptions, within_limits
 from analyzer_service.masking.tokens import token_type
 from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.data import Opens
 from analyzer_service.providers.common.fields import FROM_OUTSIDE, Field, Place, Unread
-from recognizers.spans import Kind, Span
+from analyzer_service.providers.common.restoring import Replacement, replaced
+from recognizers.entity_types import FILE
+from recognizers.spans import Kind
 
 
 @dataclass(frozen=True)
@@ -34,129 +37,151 @@ class Masked:
     value: Any
     detected: Counter[str]
     unmasked: Counter[str]
+    sensitive: list[str]  # the special categories that it reveals of a private person
     foreign_tokens: int
     unread: list[Unread]
     analyses: list[tuple[Place, Analysis]]  # their spans are all that was masked, copies included
 
-    @property
-    def sensitive(self) -> list[str]:
-        """The special categories that the request reveals of a private person."""
-        return sorted({name for _, analysis in self.analyses for name in analysis.sensitive})
+
+@dataclass
+class Protection:
+    """The masking of one request. New values are added to the vault."""
+
+    vault: Vault
+    options: ProtectOptions
+    engine: Engine
+    policy: Policy
+    telemetry: Telemetry
+    history: History | None = None  # only the proxy has one
+
+    def masked(self, content: Content) -> Masked:
+        profile, masker = self.policy.profile, self._masker()
+        is_read = profile.media in ("text", "redact")
+        files = (
+            AttachedFiles(self.engine.reader, self.engine.cache, self.policy) if is_read else None
+        )
+        opens = Opens.ARGUMENTS if masker.shows_quoting else content.opens
+        content = replace(content, opens=opens, attachments=files)
+        items = content.listed()
+        fields = [item for item in items if isinstance(item, Field)]
+        causes = {item.cause for item in items if isinstance(item, Unread)}
+        refuse_unreadable(causes, self.policy, is_sent_on=self.history is not None)
+
+        is_stable = self.history or profile.has_stable_history
+        turns = turns_of([one.place for one in fields]) if is_stable else [[*range(len(fields))]]
+        # Under a mandate, a caller could unmask a name by calling a tool so.
+        names = RequestNames(*((None,) if self.policy.mandate else (content.value, content.model)))
+        past = Past()
+        if self.history:
+            past = self.history.recall(fields, turns, names.model, sorted(names.tools))
+        analyses = self._analyses(fields, turns, past, names, content.masks_doubtful_names)
+        sensitive = set[str]().union(
+            *(a.sensitive for a in analyses), *(t.sensitive for t in past.turns)
+        )
+        found = (span.entity_type for analysis in analyses for span in analysis.found)
+        refuse_blocked(blocked_by(profile, found, sensitive), profile, self.telemetry)
+
+        stand_ins, foreign = self._stand_ins(fields, turns, analyses, past, names, masker)
+        value, places, unread = _rewritten(content, stand_ins, files)
+        by_place = list(zip(places, analyses, strict=True))
+        unread += (Unread(place, gap.kind) for place, one in by_place for gap in one.gaps)
+        self.telemetry.receipt = receipt_for(
+            masker.detected, sensitive, [one.cause for one in unread], profile, self.engine.registry
+        )
+        counts = masker.detected, masker.unmasked
+        return Masked(value, *counts, sorted(sensitive), foreign, unread, by_place)
+
+    def _masker(self) -> Masker:
+        options, profile, settings = self.options, self.policy.profile, self.engine.settings
+        style = options.style or profile.style or profile.default_style or settings.token_style
+        if options.unmask and self.policy.mandate:
+            self.telemetry.warnings.add("unmask: denied under the mandate")
+        wanted = [] if self.policy.mandate else options.unmask
+        unmask = within_limits("unmask", wanted, self.telemetry.warnings)
+        is_in_place = self.history is not None or style == "keyed"
+        return Masker(
+            self.vault, style, unmask, settings.max_redactions, is_in_place, profile.reveal
+        )
+
+    def _analyses(
+        self,
+        fields: Sequence[Field],
+        turns: Sequence[Sequence[int]],
+        past: Past,
+        names: RequestNames,
+        masks_doubtful_names: bool,
+    ) -> list[Analysis]:
+        """One for each field. What is known is not read, nor what ran at the provider."""
+        skipped = {*past.as_written}.union(*turns[: len(past.turns)])
+        skipped |= {number for number, one in enumerate(fields) if one.place.is_hosted}
+        if self.options.skip_system_messages and not self.policy.mandate:
+            skipped |= {n for n, one in enumerate(fields) if one.place.role not in FROM_OUTSIDE}
+        analyses = analyze_with_files(fields, skipped, self.engine, self.policy, self.telemetry)
+        for number, (field, analysis) in enumerate(zip(fields, analyses, strict=True)):
+            for spans in (analysis.spans, analysis.found, analysis.readable):
+                spans[:] = [span for span in spans if not names.covers(field, span)]
+            if masks_doubtful_names:
+                kinds = (span.kind for span in analysis.readable)
+                analysis.is_about_a_person |= Kind.PERHAPS_PRIVATE_PERSON in kinds
+            analysis.spans[:0] = past.restored.get(number, ())
+        return analyses
+
+    def _stand_ins(
+        self,
+        fields: Sequence[Field],
+        turns: Sequence[Sequence[int]],
+        analyses: list[Analysis],
+        past: Past,
+        names: RequestNames,
+        masker: Masker,
+    ) -> tuple[dict[int, list[Replacement]], int]:
+        """By field, and the count of foreign tokens. A grammar that holds a value gets none."""
+        by_hand = within_limits("mask", self.options.mask, self.telemetry.warnings)
+        known, types = KnownValues(self.vault, by_hand, self.policy), self.vault.numbered_types()
+        types |= frozenset() if masker.style == "digest" else _token_types(self.policy)
+        stand_ins, foreign = {}, 0
+        for count, turn in enumerate(turns):
+            own = [fields[number] for number in turn]
+            tokens = sort_tokens(own, self.vault, types)
+            foreign += sum(of_field.foreign for of_field in tokens)
+            if count < len(past.turns):
+                by_field = known.repeat(own, past.turns[count])
+            else:
+                scanned = [*map(Scanned, own, map(analyses.__getitem__, turn), tokens)]
+                by_field, decided = known.decide(scanned, names)
+                if self.history:
+                    self.history.remember(count, decided)
+            for number, spans, of_field in zip(turn, by_field, tokens, strict=True):
+                spans += of_field.guessed
+                must_be_masked = self.policy.mandate or analyses[number].gaps
+                if number in past.as_written:
+                    stand_ins[number] = masker.as_written(past.as_written[number])
+                elif must_be_masked or not (spans and fields[number].place.is_verbatim):
+                    stand_ins[number] = masker.stand_ins(fields[number], spans)
+                analyses[number] = replace(analyses[number], spans=spans)
+        return stand_ins, foreign
 
 
-def protect_content(
-    content: Content,
-    vault: Vault,
-    options: ProtectOptions,
-    engine: Engine,
-    policy: Policy,
-    telemetry: Telemetry,
-    history: History | None = None,
-) -> Masked:
-    """New values are added to the vault. Only the proxy has a history."""
-    profile = policy.profile
-    style = options.style or profile.style or profile.default_style or engine.settings.token_style
-    is_in_place = history is not None or style == "keyed"
-    content = replace(content, opens=Opens.ARGUMENTS) if is_in_place else content
-    items = content.listed()
-    fields = [item for item in items if isinstance(item, Field)]
-    _refuse_media({item.cause for item in items if isinstance(item, Unread)}, policy)
-    places = [item.place for item in fields]
-    turns = turns_of(places) if history or profile.has_stable_history else [[*range(len(fields))]]
-    # Under a mandate, a caller could unmask a name by calling a tool so.
-    names = RequestNames(None) if policy.mandate else RequestNames(content.value, content.model)
-    past = history.recall(fields, turns, names.model, sorted(names.tools)) if history else Past()
-
-    narrowed = options.skip_system_messages and not policy.mandate
-    skipped = {n for n, place in enumerate(places) if narrowed and place.role not in FROM_OUTSIDE}
-    skipped.update(past.as_written, *turns[: len(past.turns)])
-    analyses = analyze_fields(fields, skipped, engine, policy, telemetry)
-    for number, analysis in enumerate(analyses):
-        _drop(names, fields[number], analysis.spans, analysis.found, analysis.readable)
-        if content.masks_doubtful_names:
-            kinds = (span.kind for span in analysis.readable)
-            analysis.is_about_a_person |= Kind.PERHAPS_PRIVATE_PERSON in kinds
-        analysis.spans[:0] = past.restored.get(number, ())
-    _refuse_blocked(analyses, profile, telemetry)
-
-    if options.unmask and policy.mandate:
-        telemetry.warnings.add("unmask: denied under the mandate")
-    known = KnownValues(vault, within_limits("mask", options.mask, telemetry.warnings), policy)
-    types = vault.numbered_types() | (frozenset() if style == "digest" else _token_types(policy))
-    unmask = [] if policy.mandate else within_limits("unmask", options.unmask, telemetry.warnings)
-    masker = Masker(
-        vault, style, unmask, engine.settings.max_redactions, is_in_place, profile.reveal
-    )
-    texts: dict[int, str] = {}  # a grammar or a filter that holds a value gets none
-    foreign_tokens = 0
-    for count, turn in enumerate(turns):
-        own = [fields[number] for number in turn]
-        tokens = sort_tokens(own, vault, types)
-        foreign_tokens += sum(of_field.foreign for of_field in tokens)
-        if count < len(past.turns):
-            by_field = known.repeat(own, past.turns[count])
-        else:
-            by_field, decided = known.decide(
-                [*map(Scanned, own, map(analyses.__getitem__, turn), tokens)], names
-            )
-            if history:
-                history.remember(count, decided)
-        for number, spans, of_field in zip(turn, by_field, tokens, strict=True):
-            spans += of_field.guessed
-            is_left = places[number].is_verbatim and not (policy.mandate or analyses[number].gaps)
-            if number in past.as_written:
-                texts[number] = masker.as_written(fields[number].text, past.as_written[number])
-            elif not (spans and is_left):
-                texts[number] = masker.masked(fields[number], spans)
-            analyses[number] = replace(analyses[number], spans=spans)
-
-    unread: list[Unread] = []
-    masked_places: list[Place] = []  # a path may hold a key, and the key may have been masked
+def _rewritten(
+    content: Content, stand_ins: dict[int, list[Replacement]], files: AttachedFiles | None
+) -> tuple[Any, list[Place], list[Unread]]:
+    """Also the fields' places as they are afterwards, since a path may hold a masked key."""
+    places, unread = list[Place](), list[Unread]()
 
     def put_in(item: Field) -> str:
-        number = len(masked_places)
-        masked_places.append(item.place)
-        if number not in texts:
+        if (own := stand_ins.get(len(places))) is None:
             unread.append(Unread(item.place, "verbatim"))
-        return texts.get(number, item.text)
+        places.append(item.place)
+        if files:
+            files.stand_ins = own
+        return replaced(item.text, own) if own else item.text
 
-    value = content.rewritten(put_in, unread.append)
-    by_place = list(zip(masked_places, analyses, strict=True))
-    unread += (Unread(place, gap.kind) for place, analysis in by_place for gap in analysis.gaps)
-    return Masked(value, masker.detected, masker.unmasked, foreign_tokens, unread, by_place)
-
-
-def _drop(names: RequestNames, field: Field, *lists: list[Span]) -> None:
-    for spans in lists:
-        spans[:] = [span for span in spans if not names.covers(field, span)]
+    return content.rewritten(put_in, unread.append), places, unread
 
 
 def _token_types(policy: Policy) -> frozenset[str]:
     """What the numbered tokens of this conversation can say, now or in a later turn."""
     selection = policy.selection
     of_users = (name for rule in selection.user_rules for name in rule.supported_entities)
-    return frozenset(map(token_type, [*selection.names.values(), *of_users, *NamePart, MANUAL]))
-
-
-def _refuse_media(causes: set[str], policy: Policy) -> None:
-    if "token_ids" in causes:
-        message = (
-            "Token ids cannot be scanned. Send the text itself. "
-            "In LangChain's OpenAIEmbeddings, set check_embedding_ctx_length=False"
-        )
-    elif "media" in causes:
-        message = "A picture or a file cannot be scanned. Take it out, and send its text"
-    else:
-        return
-    if policy.mandate:
-        raise ApiError(422, "media_under_mandate", message)
-    if policy.profile.media == "refuse":
-        raise ApiError(422, "media_refused", message)
-
-
-def _refuse_blocked(analyses: list[Analysis], profile: Profile, telemetry: Telemetry) -> None:
-    found = {canonical(span.entity_type) for analysis in analyses for span in analysis.found}
-    if blocked := sorted(name for name in profile.types_with("block") if canonical(name) in found):
-        telemetry.blocked = blocked
-        message = f"The profile {profile.name} blocks requests that hold {', '.join(blocked)}"
-        raise ApiError(422, "blocked", message)
+    names = [*selection.names.values(), *of_users, *NamePart, MANUAL, FILE]
+    return frozenset(map(token_type, names))

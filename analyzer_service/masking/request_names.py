@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from analyzer_service.engine.surroundings import SALUTATIONS, Surroundings
 from analyzer_service.providers.common.fields import Field, objects_in, string_at
 from recognizers.spans import Rank, Span
 
@@ -27,10 +28,18 @@ class RequestNames:
         value = field.text[span.start : span.end]
         if field.place.is_tag and span.entity_type == "PERSONAL_ID" and _RANDOM_ID.search(value):
             return True
+        if (
+            span.entity_type == "API_KEY"
+            and field.place.is_tag
+            and field.place.path[0] == "headers"
+        ):
+            return True  # a gateway's configuration
         if len(value) > _LONGEST_NAME or not (words := _words(value)):
             return False
         is_own = value in self.tools or (words[0].isalpha() and f" {words} " in self.model)
-        return is_own and (field.place.role == "system" or " " in words)
+        if not is_own or Surroundings(field.text, span.start, span.end).previous in SALUTATIONS:
+            return False
+        return field.place.role == "system" or " " in words
 
 
 def _words(name: str) -> str:

@@ -19,12 +19,14 @@ from analyzer_service.providers.common.stream import READER
 
 _TOOL = "tool:"
 # The usual names of tools that search the web or fetch a page, in snake case
-_WEB = "web|internet|online|google|bing|brave|duckduckgo|ddg|tavily|exa|serp(?:api|er)?|perplexity"
+_SERVICES = "brave|duckduckgo|ddg|tavily|serp(?:api|er)?|searxng|perplexity|firecrawl|exa|browser"
+_WEB = "web|internet|online|google|bing"
+_VERB = "fetch|browse|scrape|crawl"
+_PAGE = "(?:url|web_?(?:page|site))s?"
 _WEB_TOOL = re.compile(
-    rf"(?:^|[_.-])(?:(?:{_WEB})[_.-]*(?:search|fetch|browse|query|extract|run)"
-    rf"|(?:search|fetch|browse|scrape|crawl)_?(?:the_)?(?:{_WEB})"
-    r"|(?:fetch|browse|scrape|crawl|open|read|visit|load)_?(?:url|web_?(?:page|site))s?"
-    r"|browser_navigate|firecrawl|http_(?:get|post|request))(?:$|[_.-])"
+    rf"(?:^|[_.-])(?:{_SERVICES}|(?:{_WEB}|url)[_.-]*(?:search|{_VERB}|query|extract|run)"
+    rf"|(?:search|{_VERB})_?(?:the_)?(?:{_WEB})|(?:{_VERB}|open|read|visit|load)_?{_PAGE}|get_web_?page"
+    r"|(?:http|requests)_(?:get|post|put|request))(?:$|[_.-])"
     rf"|(?:^|__|\.)(?:{_WEB}|fetch|browse|fetch_page)$"
 )
 
@@ -76,8 +78,8 @@ class Restorer:
         self.note_complete(one)
         return self.restored_between(one, 0, len(one.text))[0]
 
-    def pieces(self, place: Place) -> "Pieces":
-        return Pieces(self, place)
+    def pieces(self, place: Place, are_kept_apart: bool = False) -> "Pieces":
+        return Pieces(self, place, are_kept_apart=are_kept_apart)
 
     def note_complete(self, one: Field) -> None:
         """Is told each text of the answer, with its tokens, once all of it is there."""
@@ -110,6 +112,8 @@ class Restorer:
 
     def _outcome(self, found: Found, place: Place) -> tuple[str, Entry | None]:
         written, tool = found.written, place.recipient
+        if place.is_hosted:  # it ran with the tokens
+            return written, None
         entry = self._vault.entries.get(written)
         is_typed = (found.core or written) in self._vault.literals and not place.is_name
         if not entry and not is_typed:
@@ -120,7 +124,7 @@ class Restorer:
         return f"[{type_of(written)}]" if is_made_up and tool is None else written, entry
 
     def _count(self, found: Found, new: str, entry: Entry | None, place: Place) -> None:
-        if not entry and (found.core or found.written in self._vault.literals):
+        if not entry and (place.is_hosted or found.core or found.written in self._vault.literals):
             return
         self.unknown_tokens += not entry
         if entry and (place.recipient is None or new != found.written):
@@ -143,8 +147,11 @@ def _escaped_like(token: str, value: str, place: Place) -> str:
 class Pieces:
     """One text that arrives in pieces, such as an answer or a tool's arguments."""
 
-    def __init__(self, restorer: Restorer, place: Place, carry: str = "") -> None:
+    def __init__(
+        self, restorer: Restorer, place: Place, carry: str = "", are_kept_apart: bool = False
+    ) -> None:
         self._restorer = restorer
+        self._are_kept_apart = are_kept_apart  # by a client, which sends each back as a text
         self.place = place
         self.carry = carry  # what has been held back
         self._arrived: list[str] = []
@@ -170,5 +177,7 @@ class Pieces:
     def _send(self, text: str, end: int) -> str:
         field = Field(text, self.place)
         restored, end = self._restorer.restored_between(field, len(self._sent), end)
+        if self._are_kept_apart:
+            self._restorer.note_complete(Field(text[len(self._sent) : end], self.place))
         self._sent, self.carry = text[:end][-LOOKS_BEHIND:], text[end:]
         return restored

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from flask import Blueprint, Response, current_app
 
@@ -16,9 +17,10 @@ from analyzer_service.api.views import (
     documented,
 )
 from analyzer_service.engine.merge import merged
+from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import decision
 from analyzer_service.masking.content import Content, read_scope, read_source, read_vaults
-from analyzer_service.masking.protect import Masked, protect_content
+from analyzer_service.masking.protect import Masked, Protection
 from analyzer_service.masking.restore import Pieces, Restorer
 from analyzer_service.masking.schemas import (
     MappedValue,
@@ -44,16 +46,20 @@ audit_log = logging.getLogger("audit")
 @documented(request=ProtectRequest, reply=Protected)
 def protect() -> Response:
     """Replace personal data with tokens, in a text or in a whole provider request."""
-    body, engine, telemetry = json_body(), current_engine(), current_telemetry()
+    body = json_body()
+    options = ProtectOptions.read(body, current_telemetry().warnings)
+    return protected(body, options, current_policy(options))
+
+
+def protected(body: dict[str, Any], options: ProtectOptions, policy: Policy) -> Response:
+    engine, telemetry = current_engine(), current_telemetry()
     source, scope = read_source(body, telemetry.warnings), read_scope(body)
     content = Content.read(body, "request", source, engine.settings.max_batch)
-    options = ProtectOptions.read(body, telemetry.warnings)
-    policy = current_policy(options)
-    vault = current_sealer().open(read_vaults(body), scope)
+    vault = current_sealer().open(read_vaults(body), scope, telemetry.team)
 
-    masked = protect_content(content, vault, options, engine, policy, telemetry)
+    masked = Protection(vault, options, engine, policy, telemetry).masked(content)
     reply = {
-        content.key: masked.value,
+        content.key: content.value if policy.profile.observes else masked.value,
         "vault": current_sealer().seal(vault, scope),
         "detected": masked.detected,
         "sensitive": masked.sensitive,

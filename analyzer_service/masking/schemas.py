@@ -17,7 +17,7 @@ MAX_OVERRIDES, MAX_OVERRIDE_BYTES = 64, 512
 
 class ProtectOptions(V1Options):
     style: TokenStyle | None = None
-    """`digest`, `numbered` or `linked`. By default as the profile or the settings say."""
+    """`digest`, `numbered`, `linked` or `keyed`. By default as the profile or the settings say."""
     skip_system_messages: bool = False
     """Look for new values only in user turns and tool results."""
     mask: MoreWords = []

@@ -31,13 +31,15 @@ class Sealer:
         self._keys = {key.id: key for key in keys}
         self._settings = settings
 
-    def open(self, sealed: Sequence[str], scope: str) -> Vault:
+    def open(self, sealed: Sequence[str], scope: str, team: str | None = None) -> Vault:
         """The branches of one conversation, merged. Without any, a new vault."""
-        vault, *branches = [self._open_one(one, scope) for one in sealed] or [self._new(scope)]
+        vault, *branches = [self._open_one(one, scope) for one in sealed] or [
+            self._new(scope, team)
+        ]
         for branch in branches:
             vault.merge(branch)
         vault.prefixes = list(dict.fromkeys([self._settings.token_prefix, *vault.prefixes]))
-        vault.token_key = self.token_key.derive(b"tokens", _binding(scope))
+        vault.token_key = self.token_key.derive(b"tokens", json.dumps([team, scope]).encode())
         self._check_entries(vault)
         return vault
 
@@ -59,9 +61,10 @@ class Sealer:
         self._check_size(sealed)
         return sealed
 
-    def _new(self, scope: str) -> Vault:
+    def _new(self, scope: str, team: str | None) -> Vault:
         """With a scope, first turns that run side by side give a value the same token."""
         context = _binding(scope) if scope else secrets.token_bytes(32)
+        context += f"\0{team}".encode() if team else b""
         salt, secret = (self._current.derive(use, context).hex() for use in (b"salt", b"digest"))
         return Vault(salt[:SALT_DIGITS], secret, prefixes=[])
 

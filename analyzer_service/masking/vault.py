@@ -34,6 +34,8 @@ class Vault:
     entries: dict[str, Entry] = field(default_factory=dict)  # by token
     literals: set[str] = field(default_factory=set)  # seen in the input, and only like a token
     token_key: bytes = b""  # for keyed tokens. It is not sealed with the rest.
+    is_history: bool = True  # its values count as found before the first turn
+    shown: set[str] = field(default_factory=set)  # the tokens that a tool got in place of values
     _last_numbers: Counter[str] = field(default_factory=Counter)
 
     @cached_property

@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from analyzer_service.engine.scheduler import Cause
-from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.engine.telemetry import Receipt, Telemetry
 from analyzer_service.proxy import upstream
 from analyzer_service.server.shared_metrics import FOLDER_VARIABLE
 
@@ -43,6 +43,20 @@ class Metrics:
         self._upstream_errors = counter("upstream_errors", "Failed calls.", "upstream", "cause")
         self._store_errors = counter("store_errors", "Requests for which the store failed.")
         self._unknown_tokens = counter("unknown_tokens", "Tokens in answers that had no value.")
+        by_team = "team", "profile"
+        self._teams = counter("team_requests", "Requests, by who sent them.", *by_team)
+        self._masked = counter("masked", "Values masked.", *by_team, "type")
+        self._found = counter("found", "Values found while observing.", *by_team, "type")
+        self._sensitive = counter(
+            "sensitive", "Requests with a special category.", *by_team, "category"
+        )
+        self._unread = counter("unread", "Parts withheld or passed unread.", *by_team, "cause")
+        self.broken_policy = Gauge(
+            "pii_policy_file_broken",
+            "Whether the policy file fails to load.",
+            registry=own,
+            multiprocess_mode="livemostrecent",
+        )
         self.queue = Gauge(
             "pii_queue", "Scans running or waiting.", registry=own, multiprocess_mode="livesum"
         )
@@ -71,6 +85,7 @@ class Metrics:
             self._warnings.labels(warning.partition(":")[0]).inc()
         if telemetry.profile:
             self._profiles.labels(telemetry.profile).inc()
+            self._count_by_team(telemetry)
         for entity_type in telemetry.blocked:
             self._blocked.labels(telemetry.profile, entity_type).inc()
         if telemetry.floor_forced_by_mandate:
@@ -82,6 +97,19 @@ class Metrics:
             self._upstream_errors.labels(*telemetry.upstream_error).inc()
         if telemetry.error in _VAULT_ERRORS:
             self._vault_errors.labels(telemetry.error).inc()
+
+    def _count_by_team(self, telemetry: Telemetry) -> None:
+        receipt = telemetry.receipt or Receipt(telemetry.reported)
+        labels = telemetry.team or "", telemetry.profile
+        self._teams.labels(*labels).inc()
+        by_label = (
+            (self._found if receipt.is_observed else self._masked, receipt.types),
+            (self._sensitive, dict.fromkeys(receipt.sensitive, 1)),
+            (self._unread, receipt.unread),
+        )
+        for metric, counts in by_label:
+            for label, amount in counts.items():
+                metric.labels(*labels, label).inc(amount)
 
     def exposition(self) -> bytes:
         if FOLDER_VARIABLE not in os.environ:

@@ -1,33 +1,48 @@
-"""The page at `/`, and the one route that it needs beyond the API."""
+"""The page at `/`, and the routes that it needs beyond the API."""
 
+import base64
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, render_template
+from pydantic import ValidationError
 
 from analyzer_service.api.body import json_body
 from analyzer_service.api.offsets import Offsets
 from analyzer_service.api.options import ScanOptions
-from analyzer_service.api.policy import find_profile, language_code
+from analyzer_service.api.policy import (
+    find_profile,
+    language_code,
+    profile_for_people,
+    resolve_policy,
+)
 from analyzer_service.api.views import (
     current_engine,
-    current_policy,
     current_profile,
     current_telemetry,
+    prefixed_profile,
 )
-from analyzer_service.engine.engine import Analysis, Engine
+from analyzer_service.documents.isolated import BusyError
+from analyzer_service.engine.engine import Analysis, Engine, UnscannedError
 from analyzer_service.engine.merge import Ranges
 from analyzer_service.engine.policy import Policy
-from analyzer_service.engine.profiles import decision
+from analyzer_service.engine.policy_file import on_trial
+from analyzer_service.engine.profiles import BUILT_IN, Profile, decision
+from analyzer_service.engine.receipt import blocked_by
 from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.errors import bad_request
+from analyzer_service.masking.routes import protected
+from analyzer_service.masking.schemas import ProtectOptions
 from analyzer_service.presidio.anonymize import read_text
+from analyzer_service.providers.common.fields import string_at
 from recognizers.columns import Verdict
 from recognizers.spans import Span
 
 _NEAR_MISS = 0.3  # the lowest score that is shown
+_SLACK_MS = 10_000  # after the budget of a scan, the page stops waiting
 _LANGUAGES = {"auto": "Any", "de": "German", "en": "English"}
 routes = Blueprint(
     "playground",
@@ -48,7 +63,10 @@ def page() -> str:
     return render_template(
         "playground.html",
         profiles=[name for name in engine.profiles if find_profile(name, engine)],
-        default_profile=current_profile().name,
+        default_profile=current_profile(
+            prefixed_profile() or profile_for_people(engine.settings)
+        ).name,
+        patience_ms=engine.settings.timeout_ms + _SLACK_MS,
         languages={code: _LANGUAGES.get(code, code) for code in codes},
     )
 
@@ -57,8 +75,44 @@ def page() -> str:
 def inspect() -> Response:
     """What /analyze reports, what it leaves readable and why, and what it made of each column."""
     body, telemetry = json_body(), current_telemetry()
-    text, policy = read_text(body), current_policy(ScanOptions.read(body, telemetry.warnings))
+    text, policy = read_text(body), _policy(body, ScanOptions.read(body, telemetry.warnings))
     return jsonify(_inspect(text, current_engine(), policy, telemetry))
+
+
+@routes.post("/playground/protect")
+def protect() -> Response:
+    """As /v1/protect, with the lines that are on trial."""
+    body = json_body()
+    options = ProtectOptions.read(body, current_telemetry().warnings)
+    return protected(body, options, _policy(body, options))
+
+
+@routes.post("/playground/read")
+def read() -> Response:
+    """The text that a model would get for a file, before it is masked."""
+    body, engine = json_body(), current_engine()
+    try:
+        data, seconds = base64.b64decode(string_at(body, "data")), engine.settings.timeout_ms / 1000
+        reading = engine.reader.read(
+            string_at(body, "name"), string_at(body, "type"), data, seconds
+        )
+    except ValueError:
+        raise bad_request("data must be base64") from None
+    except BusyError:
+        raise UnscannedError("overloaded") from None
+    return jsonify(text=reading.text, unread=[": ".join(filter(None, u)) for u in reading.unread])
+
+
+def _policy(body: dict[str, Any], options: ScanOptions) -> Policy:
+    engine, profile = current_engine(), current_profile(options.profile)
+    if trial := body.get("trial"):
+        try:
+            profile = on_trial(profile, trial, engine.registry)
+        except ValidationError:
+            raise bad_request(
+                "These lines would not load. A type has only A to Z, digits and _"
+            ) from None
+    return resolve_policy(options, engine, current_telemetry(), profile)
 
 
 @routes.after_request
@@ -76,7 +130,7 @@ def _inspect(text: str, engine: Engine, policy: Policy, telemetry: Telemetry) ->
         scores = {"score": span.score, "floor": _floor(span, policy), "reported": is_reported}
         return {"type": span.entity_type, "start": start, "end": end, **scores, "reason": reason}
 
-    rows = [row(span, True, decision(span, is_masked=True)) for span in analysis.spans]
+    rows = [row(span, True, _reason(span, policy.profile)) for span in analysis.spans]
     rows += [row(span, False, decision(span, is_masked=False)) for span in _readable(analysis)]
     near_misses = _near_misses(analysis, engine, policy, telemetry)
     rows += [row(span, False, "Left readable: its score is too low") for span in near_misses]
@@ -84,8 +138,23 @@ def _inspect(text: str, engine: Engine, policy: Policy, telemetry: Telemetry) ->
         "spans": sorted(rows, key=lambda row: row["start"]),
         "tables": [[_column(verdict, policy) for verdict in table] for table in analysis.tables],
         "unscanned": sorted({gap.kind for gap in analysis.gaps}),
-        "kept_types": sorted(policy.profile.types_with("keep") - policy.selection.names.keys()),
+        "off_types": sorted(engine.registry.types - policy.selection.names.keys()),
+        "sensitive": sorted(analysis.sensitive),
+        "profile": policy.profile.name,
+        "is_built_in": policy.profile.name in BUILT_IN,
+        "observes": policy.profile.observes,
+        "has_own_rules": any(rule.reads_numbers for rule in policy.selection.user_rules),
     }
+
+
+def _reason(span: Span, profile: Profile) -> str:
+    if profile.observes:
+        return decision(span, is_masked=True).replace("Masked", "Would be masked", 1)
+    if blocked_by(profile, [span.entity_type], set()):
+        return "Blocked: the profile refuses a request that holds this type"
+    if span.source.user_defined:
+        return "Masked: one of your terms or patterns matches"
+    return decision(span, is_masked=True)
 
 
 def _floor(span: Span, policy: Policy) -> float:

@@ -1,17 +1,20 @@
 """The routes for probes and monitoring, and what every request leaves behind for them."""
 
 import logging
+import secrets
 import time
+from typing import Any
 
 from flask import Blueprint, Response, current_app, g, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from analyzer_service.api.views import (
     correlation_id,
+    current_engine,
     current_telemetry,
     documented,
 )
-from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.engine.telemetry import Receipt, Telemetry
 from analyzer_service.operations.metrics import Metrics
 
 routes = Blueprint("operations", __name__)
@@ -31,14 +34,17 @@ def metrics() -> Response:
 
 
 @routes.before_app_request
-def start_clock() -> None:
+def begin() -> None:
     g.began = time.monotonic()
+    current_engine().policies.pin(_metrics().broken_policy.set)
 
 
 @routes.after_app_request
 def report(response: Response) -> Response:
     telemetry = current_telemetry()
-    response.headers.update(_headers(telemetry))
+    has_receipt = request.blueprint == "proxy" or telemetry.receipt is not None
+    request_id = secrets.token_hex(12) if has_receipt else ""
+    response.headers.update(_headers(telemetry, request_id))
     if request.blueprint != "operations":
         route = request.url_rule.rule if request.url_rule else "unknown"
         metrics, began, correlation = _metrics(), g.began, correlation_id()
@@ -51,7 +57,7 @@ def report(response: Response) -> Response:
             response.call_on_close(lambda: metrics.count(*outcome()))
         else:
             metrics.count(*outcome())
-        response.call_on_close(lambda: _log(*outcome(), correlation))  # once it is sent
+        response.call_on_close(lambda: _log(*outcome(), correlation, request_id))  # once it is sent
     return response
 
 
@@ -60,8 +66,24 @@ def _metrics() -> Metrics:
     return metrics
 
 
-def _headers(telemetry: Telemetry) -> dict[str, str]:
-    headers = {}
+def _receipt_fields(receipt: Receipt | None) -> dict[str, Any]:
+    """What was masked is there even if it is nothing."""
+    if receipt is None:
+        return {}
+    more = {
+        "sensitive": receipt.sensitive,
+        "unread": receipt.unread,
+        "would_block": receipt.would_block,
+    }
+    types = {"found" if receipt.is_observed else "masked": receipt.types}
+    return types | {name: value for name, value in more.items() if value}
+
+
+def _headers(telemetry: Telemetry, request_id: str) -> dict[str, str]:
+    headers = {"X-PII-Request-Id": request_id} if request_id else {}
+    for name, own in _receipt_fields(telemetry.receipt).items():
+        items = (f"{key}={own[key]}" if isinstance(own, dict) else key for key in sorted(own))
+        headers[f"X-PII-{name.title().replace('_', '-')}"] = ", ".join(items)
     if telemetry.warnings:
         headers["X-PII-Warning"] = "; ".join(sorted(telemetry.warnings))
     if telemetry.floor_forced_by_mandate:
@@ -71,8 +93,12 @@ def _headers(telemetry: Telemetry) -> dict[str, str]:
     return headers
 
 
-def _log(route: str, status: int, seconds: float, telemetry: Telemetry, correlation: str) -> None:
+def _log(
+    route: str, status: int, seconds: float, telemetry: Telemetry, correlation: str, request_id: str
+) -> None:
     details = {
+        "request_id": request_id,
+        "team": telemetry.team,
         "correlation_id": correlation,
         "profile": telemetry.profile,
         "blocked": telemetry.blocked,
@@ -84,6 +110,7 @@ def _log(route: str, status: int, seconds: float, telemetry: Telemetry, correlat
         "spans": dict(telemetry.spans),
         "warnings": sorted(telemetry.warnings),
     }
-    fields = {"route": route, "status": status, "ms": round(seconds * 1000, 1)}
+    fields: dict[str, Any] = {"route": route, "status": status, "ms": round(seconds * 1000, 1)}
     fields |= {name: value for name, value in details.items() if value}
+    fields |= _receipt_fields(telemetry.receipt)
     logger.info("Request", extra={"fields": fields})

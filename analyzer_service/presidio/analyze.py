@@ -1,6 +1,7 @@
 """The routes of Presidio's analyzer container, with their requests and replies."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any
@@ -21,6 +22,7 @@ from analyzer_service.api.views import (
 )
 from analyzer_service.engine.engine import Analysis
 from analyzer_service.engine.profiles import CLASSIC, Profile, decision
+from analyzer_service.engine.receipt import receipt_for
 from analyzer_service.settings import OffsetUnit
 from recognizers.base import explanation
 from recognizers.spans import Span
@@ -94,6 +96,13 @@ def analyze() -> Response:
     policy, explain = current_policy(options), options.return_decision_process
     analyses = engine.analyze(texts, policy, telemetry)
     replies = [results(analysis, unit, explain, policy.profile) for analysis in analyses]
+    if policy.profile.observes:  # a gateway masks whatever the reply holds
+        types = Counter(span.entity_type for analysis in analyses for span in analysis.spans)
+        sensitive = frozenset[str]().union(*(analysis.sensitive for analysis in analyses))
+        telemetry.receipt = receipt_for(types, sensitive, (), policy.profile, engine.registry)
+        replies = [[] for _ in replies]
+    else:
+        telemetry.reported = telemetry.spans
     response = jsonify(replies if is_batch(body) else replies[0])
     if explain and any(analysis.readable for analysis in analyses):
         listed = list(islice(_left_readable(analyses, unit), _MOST_IN_A_HEADER))

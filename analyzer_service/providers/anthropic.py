@@ -1,5 +1,6 @@
 """Anthropic's Messages API, also on Vertex AI."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -19,7 +20,6 @@ from analyzer_service.providers.common.restoring import Restorer
 from analyzer_service.providers.common.shapes import (
     ARGUMENTS,
     DATA,
-    MEDIA,
     OPAQUE,
     SCHEMA,
     SIGNED,
@@ -27,8 +27,10 @@ from analyzer_service.providers.common.shapes import (
     TEXT,
     Cause,
     Shape,
+    StandIn,
     by_type,
     call,
+    file_part,
     hosted,
     message,
     operators,
@@ -40,15 +42,23 @@ from analyzer_service.providers.common.shapes import (
 from analyzer_service.providers.common.stream import READER, Stream, for_tool, restored_answer
 from analyzer_service.providers.common.walk import tool_name
 
+_RANGE = "start_char_index", "end_char_index"
+_TOKEN = re.compile(r"<[A-Z_]+_\d+>")
+
 
 def _in_the_document(_: Node, citation: Node, restorer: Restorer) -> Node:
     if (index := citation.get("document_index", -1)) not in range(len(restorer.documents)):
         return citation
-    return restorer.documents[index].in_node(citation, "start_char_index", "end_char_index")
+    return restorer.documents[index].in_node(citation, *_RANGE)
 
 
 def _unless_text(document: Any) -> Cause | None:
     return None if type_of(document.get("source")) in ("text", "content") else "media"
+
+
+def _as_text(document: Node, text: str) -> Node:
+    """It keeps its title, and can still be cited."""
+    return document | {"source": {"type": "text", "media_type": "text/plain", "data": text}}
 
 
 _CITATION = by_type(
@@ -66,9 +76,13 @@ _CITATION = by_type(
     ),
 )
 _TEXT = record("", "text", citations=_CITATION)
-_CONTENT = by_type({"text": _TEXT, "image": MEDIA}, record("cache_control"))
+_CONTENT = by_type({"text": _TEXT, "image": file_part("text")}, record("cache_control"))
 _SOURCE = record("type media_type", "data", content=_CONTENT)
-_DOCUMENT = replace(record("citations", "title context", source=_SOURCE), unread=_unless_text)
+_DOCUMENT = replace(
+    record("citations", "title context", source=_SOURCE),
+    unread=_unless_text,
+    stand_in=StandIn(_as_text),
+)
 _TAB = record("type tab_id download_id active size_bytes", "title url path error")
 _FOR_TOOLS = by_type(  # what a tool's result may hold, too
     {
@@ -123,7 +137,7 @@ def _blocks(thinking: Shape) -> Shape:
                 record("signature encrypted_content", "content", tool_changes=_CHANGE),
                 unread=lambda block: "signed_reasoning" if _seal_of(block) else None,
             ),
-            "container_upload": MEDIA,
+            "container_upload": file_part("text"),
             "tool_use incomplete_tool_use": _USE,
             "*server_tool_use *mcp_tool_use": hosted(_USE),
             "tool_result": _RESULT,
@@ -231,15 +245,23 @@ class MessagesStream(Stream):
         def as_event(text: str, _: object = None) -> Node:
             return event | {"delta": event["delta"] | {name: text}}
 
-        if type_of(block).endswith(("server_tool_use", "mcp_tool_use")):
-            return event
         place = READER if name == "text" else for_tool(tool_name(block))
+        place = place._replace(
+            is_hosted=type_of(block).endswith(("server_tool_use", "mcp_tool_use"))
+        )
         text = self._text((event.get("index", 0),), place, as_event)
         return as_event(text.pieces.push(event["delta"][name]))
 
 
 def _blocks_in(body: Node) -> Iterator[Node]:
     return (block for one in objects_in(body, "messages") for block in objects_in(one, "content"))
+
+
+def _moved_back(body: Node, restorer: Restorer) -> None:
+    moves = [one.back() for one in restorer.documents]
+    for citation in (one for block in _blocks_in(body) for one in objects_in(block, "citations")):
+        if (index := citation.get("document_index", -1)) in range(len(moves)):
+            citation |= moves[index].in_node(citation, *_RANGE)
 
 
 def _documents(body: Node) -> Iterator[str]:
@@ -255,7 +277,9 @@ def _handles_sent(body: Node) -> Iterator[Handle]:
     if body.get("thread"):
         raise ApiError(400, "stored_history", "`thread` is not served. Send the whole conversation")
     for block in (one for one in _blocks_in(body) if type_of(one) == "compaction"):
-        yield Handle(_seal_of(block) or string_at(block, "content"), None, bool(_seal_of(block)))
+        summary = string_at(block, "content")
+        is_sealed = bool(_seal_of(block) or _TOKEN.search(summary))
+        yield Handle(_seal_of(block) or summary, is_sealed=is_sealed)
 
 
 def _handles_given(answer: Node) -> Iterator[str]:
@@ -292,6 +316,7 @@ _ANSWER = replace(
     stream=MessagesStream,
     handles_given=_handles_given,
     documents=_documents,
+    moved_back=_moved_back,
 )
 
 API = Api(

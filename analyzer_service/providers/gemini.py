@@ -23,7 +23,9 @@ from analyzer_service.providers.common.shapes import (
     SIGNED,
     TAG,
     VERBATIM,
+    added_to,
     call,
+    file_field,
     hosted,
     message,
     operators,
@@ -68,30 +70,44 @@ def _with_offsets(written: Node, candidate: Node, restorer: Restorer) -> Node:
     return _with_offsets_in(texts, candidate, restorer)
 
 
-_FILES = record(
+def _in_the_response(result: Node, text: str) -> Node:
+    """A result's own parts take no text."""
+    response = own if isinstance(own := result.get("response"), dict) else {"output": own}
+    return result | {"response": added_to("attached files")(response, text)}
+
+
+def _as_text(part: Node, text: str) -> Node:
+    """Settings for a picture or a video would be refused beside it."""
+    return added_to("text")({key: part[key] for key in part.keys() & {"text"}}, text)
+
+
+def _is_drawn_by_the_model(part: Node) -> bool:
+    return part.keys() >= {"inlineData", "thoughtSignature"}
+
+
+_PARTIAL = record("json_path will_continue bool_value null_value", "string_value number_value")
+_PART = record(
     """
-    media_resolution media_processing video_metadata audio_metadata image_metadata
+    thought media_resolution media_processing video_metadata audio_metadata image_metadata
     document_metadata spreadsheet_metadata
     """,
-    inline_data=MEDIA,
-    file_data=MEDIA,
-)
-_PARTIAL = record("json_path will_continue bool_value null_value", "string_value number_value")
-_PART = _FILES | record(
-    "thought",
     "text",
     "part_metadata speech_metadata audio_transcription",
     thought_signature=SIGNED,
+    inline_data=file_field(_as_text),
+    file_data=file_field(_as_text),
     function_call=call(record("id name will_continue", args=DATA, partial_args=_PARTIAL)),
     function_response=result(
-        record("id name will_continue scheduling", response=DATA, parts=_FILES)
+        record(
+            "id name will_continue scheduling", response=DATA, parts=file_field(_in_the_response)
+        )
     ),
     executable_code=hosted(call(record("id language", "code"))),
     code_execution_result=hosted(result(record("id outcome", "output"))),
     tool_call=hosted(call(record("id tool_type tool_name", args=DATA))),
     tool_response=hosted(result(record("id tool_type", response=DATA))),
 )
-_CONTENT = message(record("role", parts=_PART))
+_CONTENT = message(record("role", parts=hosted(_PART, _is_drawn_by_the_model)))
 _DECLARATION = record(
     "name behavior",
     "description",
@@ -197,6 +213,7 @@ RESPONSE = record(
 class GeminiStream(Stream):
     """Each event is a response with the new parts only."""
 
+    IS_KEPT_IN_PIECES = True
     KEEP_ALIVE = b"\n"  # Google's Python client takes a comment for JSON
 
     def __init__(self, restorer: Restorer) -> None:
@@ -216,9 +233,9 @@ class GeminiStream(Stream):
                 parts += self.finish(index)
             content = {"role": "model"} | (candidate.pop("content", None) or {}) | {"parts": parts}
             candidate = restored_answer(candidate, _CANDIDATE, self._restorer)
-            if candidate.keys() & {"groundingMetadata", "citationMetadata", "logprobsResult"}:
-                whole = "".join(self._answers.get(index, ()))
-                candidate = _with_offsets_in([whole], candidate, self._restorer)
+            has_offsets = candidate.keys() & {"groundingMetadata", "citationMetadata"}
+            texts = ["".join(self._answers.get(index, ()))] if has_offsets else []
+            candidate = _with_offsets_in(texts, candidate, self._restorer)
             candidates.append(({"content": content} if parts else {}) | candidate)
             self._finished[index] = is_last or self._finished.get(index, False)
         is_blocked = "blockReason" in (event.get("promptFeedback") or {})
@@ -347,7 +364,9 @@ API = Api(
             plain_stream=GeminiArrayStream,
         ),
         Endpoint(f"{_MODEL}:countTokens", REQUEST, with_note=_with_note_to_count),
-        Endpoint(f"{_MODEL}:(?:embedContent|batchEmbedContents|predict)", EMBEDDING, is_for_search=True),
+        Endpoint(
+            f"{_MODEL}:(?:embedContent|batchEmbedContents|predict)", EMBEDDING, is_for_search=True
+        ),
         Endpoint(f"{_MODELS}(?:/{NAME_IN_A_PATH})?"),
     ],
     _error_body,

@@ -37,8 +37,11 @@ from analyzer_service.providers.common.shapes import (
     SIGNED,
     TAG,
     TEXT,
+    added_to,
     by_type,
     call,
+    file_field,
+    file_part,
     message,
     operators,
     realigned,
@@ -89,7 +92,7 @@ _CACHING = "cache_control prompt_cache_breakpoint"
 _PART = by_type(
     {
         "text refusal": record("", "text refusal"),
-        "image_url input_audio file video_url audio_url document_url": MEDIA,
+        "image_url input_audio file video_url audio_url document_url": file_part("text"),
     },
     record(_CACHING),
 )
@@ -114,24 +117,29 @@ MESSAGE = message(
         content=_PART,
         tool_calls=call(_TOOL_CALL),
         function_call=call(_FUNCTION),
-        audio=record("id expires_at", "transcript", data=OPAQUE),
+        audio=record("id expires_at", "transcript", data=MEDIA),
         annotations=record("type", url_citation=record("start_index end_index", "title url")),
         reasoning_details=_REASONING,
         thinking_blocks=_REASONING,
         extra_content=_SIGNATURE,
-        images=MEDIA,
+        images=file_field(added_to("content")),
     )
 )
 _DEFINITION = record("name strict", "description", parameters=SCHEMA)
 _FORMAT = record("type", grammar=GRAMMAR)
 _CUSTOM = record("name", "description", format=_FORMAT)
 LOCATION = record("type country timezone", "", "city region")
+_AZURE_SEARCH = record(
+    "endpoint index_name query_type semantic_configuration",
+    authentication=OPAQUE,
+    embedding_dependency=OPAQUE,
+)
 REQUEST = record(
     """
     model stream stream_options n best_of echo seed temperature top_p top_k min_p max_tokens
     max_completion_tokens frequency_penalty presence_penalty repetition_penalty logit_bias logprobs
     top_logprobs tool_choice function_call parallel_tool_calls modalities audio reasoning thinking
-    reasoning_effort verbosity service_tier store moderation access_programs
+    reasoning_effort verbosity service_tier store moderation access_programs models provider
     prompt_cache_key prompt_cache_retention prompt_cache_options
     """,
     "stop",
@@ -147,6 +155,7 @@ REQUEST = record(
     web_search_options=record(
         "search_context_size", user_location=record("type", approximate=LOCATION)
     ),
+    data_sources=record("type", parameters=_AZURE_SEARCH),
     user=TAG,
     safety_identifier=TAG,
     metadata=TAG,
@@ -200,18 +209,20 @@ class ChatStream(Stream):
                     choice["logprobs"] = logprobs | {name: ready}
             if "text" in choice:
                 choice |= _with_logprobs(choice, choice, self._restorer)
-            if delta := choice.get("delta"):
-                delta |= self._lists_in(delta, self._written((index, "delta", "content")))
+            for name in ("annotations", "content"):  # a list of either comes whole
+                if objects_in(delta := choice.get("delta") or {}, name):
+                    delta |= self._whole({name: delta[name]}, index)
+            if choice.get("message"):
+                choice["message"] = self._whole(choice["message"], index)
             if is_last:
                 yield from self.finish(index)
             self._finished[index] = is_last or self._finished.get(index, False)
             self.is_complete = all(self._finished.values())
         yield event
 
-    def _lists_in(self, delta: Node, text: str) -> Node:
-        """Annotations and parts come whole."""
-        lists = {key: delta[key] for key in ("annotations", "content") if objects_in(delta, key)}
-        restored = restored_answer(lists, MESSAGE, self._restorer)
+    def _whole(self, fields: Node, index: int) -> Node:
+        restored = restored_answer(fields, MESSAGE, self._restorer)
+        text = self._written((index, "delta", "content")) if "annotations" in fields else ""
         return _with_citations_in(text, restored, self._restorer)
 
     def _texts_of(
@@ -268,7 +279,7 @@ API = Api(
     credentials=(
         "authorization|api-key|openai-(?:organization|project|beta)|x-stainless-.*"
         # Gateways take their credentials and their routes from headers.
-        "|(?:x-portkey|cf-aig)-(?!.*metadata).*(?:key|token|secret|authorization|config|host|url).*"
+        "|(?:x-portkey|cf-aig)-(?!.*(?:metadata|cache)).*(?:key|token|secret|authorization|host|url).*"
     ),
     headers="(?:openai|x-portkey|cf-aig)-.*|accept|user-agent|idempotency-key|x-client-request-id",
     parameters=("api-version",),

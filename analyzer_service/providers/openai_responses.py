@@ -37,8 +37,10 @@ from analyzer_service.providers.common.shapes import (
     TEXT,
     VERBATIM,
     Shape,
+    StandIn,
     by_type,
     call,
+    file_part,
     hosted,
     message,
     operators,
@@ -71,6 +73,13 @@ def _realigned_text(written: Node, part: Node, restorer: Restorer) -> Node:
     return part
 
 
+def _moved_back(body: Node, restorer: Restorer) -> None:
+    for part in (one for item in objects_in(body, "input") for one in objects_in(item, "content")):
+        if annotations := objects_in(part, "annotations"):
+            move = moves_in(string_at(part, "text"), restorer).back()
+            part["annotations"] = [move.in_node(one, *_POSITIONS) for one in annotations]
+
+
 def _runs_at_the_provider(node: Node) -> bool:
     is_in_a_container = type_of(node.get("environment")).startswith("container")
     return is_in_a_container or node.get("execution") == "server"
@@ -82,14 +91,24 @@ _ANNOTATION = by_type(
     {"url_citation": hosted(TEXT), "file_citation container_file_citation file_path": TEXT},
     record("start_index end_index index file_id container_id", "title url filename"),
 )
-_FILES = "input_image input_file input_audio input_video input_video_reference computer_screenshot"
+_FILES = "input_image input_file input_audio input_video input_video_reference"
+_FILE = file_part("input_text")
+_BLANK = (
+    "data:image/png;base64,"
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
+)
+# A computer's answer can only be a picture.
+_SCREENSHOT = replace(
+    MEDIA, stand_in=StandIn(lambda *_: {"type": "computer_screenshot", "image_url": _BLANK})
+)
 _PART = by_type(
     {
         "input_text summary_text reasoning_text text refusal": record("", "text refusal"),
         "output_text": realigned(
             _realigned_text, record("", "text", annotations=_ANNOTATION, logprobs=LOGPROBS)
         ),
-        _FILES: MEDIA,
+        _FILES: _FILE,
+        "computer_screenshot": _SCREENSHOT,
     },
     record("prompt_cache_breakpoint"),
 )
@@ -178,6 +197,9 @@ _HOSTED_CALL = hosted(
         error=result(record("type code", "message", "content")),
     )
 )
+_DRAWING = record(
+    "action background output_format quality size svg_usage error", "revised_prompt", result=MEDIA
+)
 _REASONING = record("encrypted_content", summary=_PART, content=_PART)
 _VIDEO = record(
     "call_id execution video_id file_id start_seconds end_seconds fps frames compression modalities"
@@ -192,7 +214,7 @@ def _items(reasoning: Shape) -> Shape:
     return by_type(
         {
             "message item_reference": TEXT,
-            _FILES: MEDIA,
+            _FILES: _FILE,
             "reasoning": written_by("assistant", reasoning),
             "compaction": written_by("assistant", SIGNED),
             "function_call custom_tool_call apply_patch_call local_shell_call": _CALL,
@@ -209,7 +231,7 @@ def _items(reasoning: Shape) -> Shape:
             "clock_call video_metadata_call video_read_call": hosted(
                 call(_VIDEO), _runs_at_the_provider
             ),
-            "image_generation_call": written_by("assistant", MEDIA),
+            "image_generation_call": hosted(written_by("assistant", _DRAWING)),
             "clock_call_output video_metadata_call_output": result(
                 record("call_id execution output")
             ),
@@ -247,7 +269,7 @@ _SHARED = record(
     text=operators(_TEXT_FORMAT),
     prompt=record(
         "id version",
-        variables=Shape(fields={"*": by_type({_FILES: MEDIA, "input_text": DATA}, DATA)}),
+        variables=Shape(fields={"*": by_type({_FILES: _FILE, "input_text": DATA}, DATA)}),
     ),
     user=TAG,
     safety_identifier=TAG,
@@ -415,7 +437,9 @@ def _handles_sent(body: Node) -> Iterator[Handle]:
         is_only_an_id = "id" in item and all(item[key] is None for key in item.keys() - {"id"})
         if is_only_an_id or type_of(item) == "item_reference":
             reason = f"Item{_with_id(item.get('id'))} not found. {_AGAIN}"
-            yield Handle(str(item.get("id")), ApiError(404, "item_not_found", reason))
+            yield Handle(
+                str(item.get("id")), ApiError(404, "item_not_found", reason), is_an_item=True
+            )
         elif type_of(item) == "compaction":
             yield Handle(string_at(item, "encrypted_content"))
 
@@ -458,7 +482,13 @@ _COUNT = Endpoint(
     with_note=_with_note,
     handles_sent=_handles_sent,
 )
-_ANSWER = replace(_COUNT, response=RESPONSE, stream=ResponsesStream, handles_given=_handles_given)
+_ANSWER = replace(
+    _COUNT,
+    response=RESPONSE,
+    stream=ResponsesStream,
+    handles_given=_handles_given,
+    moved_back=_moved_back,
+)
 
 API = Api(
     [replace(_ANSWER, path=f"{OPENAI_PREFIX}responses(?:/compact)?"), _COUNT],

@@ -7,12 +7,14 @@ from analyzer_service.providers.common.api import Api
 from analyzer_service.providers.common.shapes import (
     ARGUMENTS,
     DATA,
-    MEDIA,
     SCHEMA,
     SIGNED,
     Cause,
+    StandIn,
+    added_to,
     by_type,
     call,
+    file_field,
     message,
     operators,
     record,
@@ -26,7 +28,11 @@ def _unless_text(document: Any) -> Cause | None:
     return "media" if isinstance(source, dict) and source.keys() & {"bytes", "s3Location"} else None
 
 
-_FILE = replace(record("format", "name context", "source"), unread=_unless_text)
+_FILE = replace(
+    record("format", "name context", "source"),
+    unread=_unless_text,
+    stand_in=StandIn(added_to("text"), True),
+)
 _CONTENT = record("cache_point", "text", "json", image=_FILE, video=_FILE, document=_FILE)
 _USE = call(record("tool_use_id name", input=ARGUMENTS))
 _BLOCK = _CONTENT | record(
@@ -69,7 +75,12 @@ _MISTRAL_REQUEST, _MISTRAL_RESPONSE = (
 
 _OLLAMA_CALL = call(record("id", function=record("name index", arguments=DATA)))
 _OLLAMA_MESSAGE = message(record("role tool_name", "content thinking", tool_calls=_OLLAMA_CALL))
-_OLLAMA_REQUEST = record("think keep_alive", messages=_OLLAMA_MESSAGE, images=MEDIA, format=SCHEMA)
+_OLLAMA_REQUEST = record(
+    "think keep_alive",
+    messages=_OLLAMA_MESSAGE,
+    images=file_field(added_to("prompt")),
+    format=SCHEMA,
+)
 _OLLAMA_RESPONSE = record("done done_reason", "response thinking", message=_OLLAMA_MESSAGE)
 
 API = Api(

@@ -39,6 +39,7 @@ def tool_policy(policy: Policy) -> ToolPolicy:
 class RememberingRestorer(Restorer):
     def __init__(self, vault: Vault, policy: Policy, memory: Memory, max_characters: int) -> None:
         super().__init__(vault, tool_policy(policy), max_characters)
+        self.observes = policy.profile.observes  # then the answer passes as it is
         self._memory, self._note = memory, note_of(policy.profile)
 
     def restored(self, one: Field) -> str:
@@ -101,7 +102,7 @@ class Answer:
             self.telemetry.upstream_error = self.telemetry.upstream_error or (upstream, error.cause)
             error.status = reply.status
             return exact_json(self.route.api.error_body(error))
-        if reply.status >= 400 or not shape:
+        if reply.status >= 400 or not shape or self.restorer.observes:
             return reply.body or b""
         try:
             if isinstance(answer, list):
@@ -145,7 +146,11 @@ class Answer:
                     return
                 yield stream.KEEP_ALIVE
                 continue
-            if data.strip() == stream.LAST_DATA:
+            if self.restorer.observes:
+                stream.is_complete = True
+                name = "" if data.strip() == stream.LAST_DATA else type_of(json.loads(data))
+                sent = stream.framed(data.replace("\n", " ").encode(), name)
+            elif data.strip() == stream.LAST_DATA:
                 stream.is_complete = True
                 sent = _framed(stream.finish(), stream) + stream.framed(data.strip().encode())
             else:

@@ -2,16 +2,15 @@
 
 | The client sends back             | It finds                                  |
 | a text, at the same point         | how the provider wrote it                 |
-| a line with a value, anywhere     | where the values stand in it              |
+| a value with its words, anywhere  | that it is a value                        |
 | a handle, such as a response's id | the vault up to that answer               |
 """
 
 import json
-import re
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
 from analyzer_service.errors import ApiError
@@ -19,11 +18,9 @@ from analyzer_service.masking.history import Restoration, Restorations
 from analyzer_service.masking.vault import Entry, Vault
 from analyzer_service.providers.common.api import Handle
 from analyzer_service.providers.common.fields import Field
+from analyzer_service.proxy.phrases import Extent, Words
 from analyzer_service.proxy.records import Records
-
-_LINE_BREAK = re.compile(r"[\r\n]|\\n|\Z")  # also in a transcript that was pasted as JSON
-_WORD = re.compile(r"[^\W_]+")
-_SHORTEST_LINE = 4  # a shorter one would be found at the end of too many others
+from recognizers.entity_types import FILE
 
 
 class Memory:
@@ -45,7 +42,7 @@ class Memory:
         for number in (number for turn in turns[:-1] for number in turn):
             if not (text := fields[number].text):
                 continue
-            if fields[number].place.role == "assistant":
+            if fields[number].place.is_the_providers:
                 names[number] = f"text {self._point} {text}"
             else:
                 self._point = _hashed(self._point + text)
@@ -56,21 +53,20 @@ class Memory:
             if name in found
         }
 
-    def lines(self, texts: Mapping[int, str]) -> Restorations:
-        """A line may stand behind any prefix. Its last word says whether to try them."""
-        lines = [(number, *line) for number, text in texts.items() for line in _lines(text)]
-        known = self._records.get(f"end {word}" for *_, word in lines)
+    def values_in(self, texts: Mapping[int, str]) -> Restorations:
+        """A value's first word says where to try the phrases."""
+        words = {number: Words(text) for number, text in texts.items()}
+        spellings = set().union(*(own.spellings for own in words.values()))
+        known = {name[5:] for name in self._records.get(f"word {one}" for one in spellings)}
         places = defaultdict(list)
-        for number, start, end, word in lines:
-            for tail in _tails(texts[number][start:end]) if f"end {word}" in known else ():
-                places[f"line {tail}"].append((number, end))
+        for number, own in words.items() if known else ():
+            for index in (n for n, spelling in enumerate(own.spellings) if spelling in known):
+                for phrase in own.phrases_at(index):
+                    places[f"phrase {phrase}"].append((number, index))
         found = defaultdict[int, list[Restoration]](list)
-        for name, values in self._records.get(places).items():
-            for number, end in places[name]:
-                found[number] += (
-                    Restoration(max(0, end + left), min(len(texts[number]), end + right), kind)
-                    for left, right, kind in values
-                )
+        for name, extent in self._records.get(places).items():
+            for number, index in places[name]:
+                found[number].append(words[number].value_at(index, Extent(*extent)))
         return found
 
     def note_text(self, text: str, restorations: Sequence[Restoration]) -> None:
@@ -79,16 +75,10 @@ class Memory:
             return
         self._texts[text] = len(restorations)
         self._unsaved[f"text {self._point} {text}"] = restorations
-        values = [one for one in restorations if one.value]
-        lines = list(_lines(text)) if values else []
-        starts, by_line = [line[0] for line in lines], defaultdict(list)
-        for one in values if lines else ():
-            by_line[lines[max(0, bisect_right(starts, one.start) - 1)]].append(one)
-        for (start, end, word), own in by_line.items():
-            if end - start >= _SHORTEST_LINE:
-                *_, whole = _tails(text[start:end])
-                places = [(one.start - end, one.end - end, one.entity_type) for one in own]
-                self._unsaved |= {f"end {word}": True, f"line {whole}": places}
+        values = [one for one in restorations if len(one.value) > 1 and one.entity_type != FILE]
+        words = Words(text if values else "")
+        for word, phrase, extent in chain.from_iterable(map(words.phrases_to_keep, values)):
+            self._unsaved |= {f"word {word}": True, f"phrase {phrase}": extent}
 
     # Vaults
 
@@ -104,9 +94,14 @@ class Memory:
         }
         is_needed = any(refusals.values())
         pointers = self._records.get(refusals, is_needed)
-        vaults = self._records.get(pointers.values(), is_needed)
+        # An answer's vault holds those of the items before it.
+        items = [f"handle {one.text}" for one in handles if one.is_an_item]
+        wanted = pointers.keys() - ({*items} - {*items[-1:]})
+        vaults = self._records.get(sorted(pointers[name] for name in wanted), is_needed)
         for name, refusal in refusals.items():
-            if refusal and pointers.get(name) not in vaults:
+            if refusal and (
+                name not in pointers or (name in wanted and pointers[name] not in vaults)
+            ):
                 raise refusal
         for content in vaults.values():
             entries = {token: Entry._make(entry) for token, entry in content["entries"].items()}
@@ -117,6 +112,9 @@ class Memory:
                 name: pointers[name],
                 pointers[name]: vaults[pointers[name]],
             }  # renewed
+        if all(one.is_an_item for one in handles):  # the client's own turns are all in the request
+            vault.is_history = False
+            return ""
         return " ".join(vaults)
 
     def note_handles(self, handles: Iterable[str], vault: Vault) -> None:
@@ -144,21 +142,3 @@ _LOST_SUMMARY = "The tokens in this compacted conversation are no longer known. 
 
 def _hashed(text: str) -> str:
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=32).hexdigest()
-
-
-def _lines(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each up to its last word, and that word."""
-    start = 0
-    for end in _LINE_BREAK.finditer(text):
-        line = text[start : end.start()]
-        if last := _WORD.search(line[::-1]):
-            yield start, end.start() - last.start(), last[0][::-1]
-        start = end.end()
-
-
-def _tails(line: str) -> Iterator[str]:
-    """A hash for the line from each of its words on, the longest last."""
-    tail, end = "", len(line)
-    for word in reversed([*_WORD.finditer(line)]):
-        tail, end = _hashed(line[word.start() : end] + tail), word.start()
-        yield tail

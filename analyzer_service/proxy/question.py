@@ -1,17 +1,18 @@
 """Mask what goes to a provider."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from analyzer_service.engine.engine import Engine
+from analyzer_service.engine.engine import Engine, UnscannedError
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import Profile
-from analyzer_service.engine.telemetry import Telemetry
+from analyzer_service.engine.telemetry import Receipt, Telemetry
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.content import Content
 from analyzer_service.masking.history import History
-from analyzer_service.masking.protect import protect_content
+from analyzer_service.masking.protect import Protection
 from analyzer_service.masking.schemas import ProtectOptions
 from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.api import Endpoint
@@ -53,15 +54,17 @@ def masked_question(
     telemetry: Telemetry,
 ) -> tuple[Node, dict[str, str]]:
     """Raises rather than let anything pass that was not read, or that holds a value."""
-    profile = replace(policy.profile, media=policy.profile.media or "refuse")
-    policy = replace(policy, profile=profile, on_unscanned="fail")
-    style = _style(profile, engine.settings)
-    handles = list(endpoint.handles_sent(question.value))
+    profile, style = policy.profile, _style(policy.profile, engine.settings)
+    handles = [] if profile.observes else list(endpoint.handles_sent(question.value))
     loaded = memory.load(handles, vault, is_numbered=style in ("numbered", "linked"))
     # The profile and the scope, from which the secret comes, are all that a request can choose.
-    history = History(engine.cache, memory, profile.name, vault.secret, loaded, endpoint.path)
-    options = ProtectOptions(style=style)
-    masked = protect_content(question, vault, options, engine, policy, telemetry, history)
+    conditions = profile.name, profile.version, vault.secret, loaded, endpoint.path
+    history, options = History(engine.cache, memory, *conditions), ProtectOptions(style=style)
+    policy = replace(policy, on_unscanned="fail")
+    protection = Protection(vault, options, engine, policy, telemetry, history)
+    if profile.observes:
+        return _observed(question, protection)
+    masked = protection.masked(question)
     if any(cause == "verbatim" for _, cause in masked.unread):
         message = (
             "A grammar or a filter holds personal data, which a token would break. Take it out"
@@ -71,6 +74,16 @@ def masked_question(
     if endpoint.with_note and (note := note_of(profile)):
         body = endpoint.with_note(body, note)
     return body, headers
+
+
+def _observed(question: Question, protection: Protection) -> tuple[Node, dict[str, str]]:
+    """A trial changes nothing, even where the scan fails."""
+    try:
+        protection.masked(question)
+    except (ApiError, UnscannedError) as error:
+        cause = error.cause if isinstance(error, UnscannedError) else "too_large"
+        protection.telemetry.receipt = Receipt(unread=Counter([cause]), is_observed=True)
+    return question.value, question.headers
 
 
 def _style(profile: Profile, settings: Settings) -> TokenStyle:

@@ -18,6 +18,7 @@ from analyzer_service.errors import ApiError
 from analyzer_service.proxy.store import Store, StoreError
 
 _VERSION = b"pii:1:"
+_BATCH = 2000  # a store that is well answers so many at once
 _ADDRESS_BYTES, _NONCE_BYTES = 16, 12
 
 
@@ -32,7 +33,8 @@ class Records:
         places = {name: self._place_of(name) for name in names}
         try:
             addresses = [address for address, _ in places.values()]
-            sealed = self._store.get(addresses, is_needed) if places else []
+            batches = (addresses[n : n + _BATCH] for n in range(0, len(addresses), _BATCH))
+            sealed = [data for batch in batches for data in self._store.get(batch, is_needed)]
         except StoreError:
             self._telemetry.store_failed = True
             if not is_needed:

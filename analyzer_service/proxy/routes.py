@@ -7,14 +7,13 @@ from flask import Blueprint, Response, current_app, request
 from analyzer_service.api.body import json_body
 from analyzer_service.api.numbers import exact_json
 from analyzer_service.api.options import ScanOptions
-from analyzer_service.api.policy import find_profile
+from analyzer_service.api.policy import find_profile, profile_for_people
 from analyzer_service.api.views import (
     current_engine,
     current_policy,
     current_telemetry,
     prefixed_profile,
 )
-from analyzer_service.engine.profiles import PERSONAL
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.routes import current_sealer
 from analyzer_service.providers.common.api import error_body
@@ -93,7 +92,7 @@ def _fill(outgoing: Request, route: Route) -> RememberingRestorer:
     body = json_body() if endpoint.request else {}
     policy = current_policy(ScanOptions(profile=_profile_name(body.pop("profile", None))))
     # Not the provider's credential, which expires.
-    scope = json.dumps(["proxy", request.headers.get("X-PII-Scope", "")])
+    scope = json.dumps(["proxy", telemetry.team, request.headers.get("X-PII-Scope", "")])
     vault = current_sealer().open([], scope)
     secret = current_sealer().token_key.derive(b"records", scope.encode())
     records = Records(current_app.extensions["store"], secret, telemetry)
@@ -101,14 +100,22 @@ def _fill(outgoing: Request, route: Route) -> RememberingRestorer:
 
     own = headers.to_be_masked(request.headers.items())
     question = Question(
-        "request", body, Place(()), endpoint.request or TEXT, route.model, endpoint.is_for_search, headers=own
+        "request",
+        body,
+        Place(()),
+        endpoint.request or TEXT,
+        route.model,
+        endpoint.is_for_search,
+        headers=own,
     )
     masked, own = masked_question(question, endpoint, vault, memory, engine, policy, telemetry)
     outgoing.headers = headers.credentials_in(request.headers.items()) | headers.encoded(own)
-    outgoing.body = exact_json(masked) if endpoint.request else None
     outgoing.wants_a_stream = bool(body.get("stream") or endpoint.stream_parameters)
     restorer = RememberingRestorer(vault, policy, memory, 2 * engine.settings.max_body_bytes)
     restorer.documents = [moves_in(text, restorer) for text in endpoint.documents(masked)]
+    if endpoint.moved_back and not policy.profile.observes:
+        endpoint.moved_back(masked, restorer)
+    outgoing.body = exact_json(masked) if endpoint.request else None
     return restorer
 
 
@@ -120,11 +127,12 @@ def _stream(route: Route, restorer: RememberingRestorer) -> Stream | None:
     return kind(restorer) if kind else None
 
 
-def _profile_name(in_the_body: object) -> str:
-    engine, chosen = current_engine(), in_the_body or prefixed_profile()
+def _profile_name(in_the_body: object) -> str | None:
+    engine, chosen = current_engine(), prefixed_profile() or in_the_body
+    if current_telemetry().team:
+        return chosen if isinstance(chosen, str) else None
     if not chosen:
-        is_operators = "profile" in engine.settings.model_fields_set or engine.settings.mandate
-        return engine.settings.profile if is_operators else PERSONAL.name
+        return profile_for_people(engine.settings)
     if not isinstance(chosen, str) or not find_profile(chosen, engine):
         message = "The profile is unknown, or not allowed under the mandate"
         raise ApiError(404, "unknown_profile", message)

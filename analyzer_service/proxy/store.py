@@ -43,10 +43,11 @@ class EmbeddedStore:
         self._lock = threading.Lock()
 
     def get(self, keys: Sequence[bytes], is_needed: bool = False) -> list[bytes | None]:
-        query, now = "SELECT value FROM records WHERE key = ? AND expires > ?", time.time()
+        marks = ",".join("?" * len(keys))
+        query = f"SELECT key, value FROM records WHERE +expires > ? AND key IN ({marks})"  # by key
         with self._transaction() as database:
-            rows = [database.execute(query, (key, now)).fetchone() for key in keys]
-        return [row and row[0] for row in rows]
+            found = dict(database.execute(query, (time.time(), *keys)))
+        return list(map(found.get, keys))
 
     def put(self, records: Mapping[bytes, bytes]) -> None:
         now, largest = time.time(), self._max_bytes // 4  # one record must not push out the rest
@@ -68,12 +69,13 @@ class EmbeddedStore:
     @cached_property
     def _database(self) -> sqlite3.Connection:
         """On first use, since a connection must not cross the server's fork."""
-        database = sqlite3.connect(self.file, _TIMEOUT, check_same_thread=False)
+        database = sqlite3.connect(self.file, _PATIENCE, check_same_thread=False)
         database.executescript(_SCHEMA)
         return database
 
 
 _SCHEMA = """
+PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 4000000;
 PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS records (key BLOB PRIMARY KEY, value BLOB, expires REAL);
 CREATE INDEX IF NOT EXISTS by_age ON records (expires);

@@ -37,6 +37,7 @@ class Worker(ThreadWorker):
             self.settings.max_bytes_in_flight,
             self.settings.body_wait_seconds,
             max_waiting=self.worker_connections // 2,  # the other half is for small requests
+            refuses=self.settings.on_unscanned == "fail",
         )
 
     def get_thread_pool(self) -> ThreadPoolExecutor:

@@ -44,3 +44,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The proxy's store is down, full or slow. Requests that refer to earlier answers fail.
+      - alert: PiiPolicyFileBroken
+        expr: max by (job) (pii_policy_file_broken) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: The policy file does not load. The last one is in force, and new pods will not start.

@@ -10,7 +10,7 @@ args:
   - --ops-host=0.0.0.0
   - --ops-port={{ .Values.opsPort }}
   {{- if .Values.policy }}
-  - --policy-file=/etc/pii-sidecar/policy.yaml
+  - --policy-file=/etc/pii-policy/policy.yaml
   {{- end }}
 env:
   - name: PII_VAULT_KEYS
@@ -75,7 +75,8 @@ resources: {{- toYaml .Values.resources | nindent 2 }}
 securityContext:
   readOnlyRootFilesystem: true
   {{- include "pii-sidecar.restricted" . | nindent 2 }}
-{{- $policy := dict "name" "pii-policy" "mountPath" "/etc/pii-sidecar/policy.yaml" "subPath" "policy.yaml" }}
+{{- /* The whole folder, since Kubernetes does not update a subPath. */}}
+{{- $policy := dict "name" "pii-policy" "mountPath" "/etc/pii-policy" }}
 {{- with concat .Values.extraVolumeMounts (empty .Values.policy | ternary list (list $policy)) }}
 volumeMounts: {{- toYaml . | nindent 2 }}
 {{- end }}

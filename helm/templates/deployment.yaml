@@ -5,11 +5,8 @@
 {{- if and $sidecar (has (int .Values.gateway.port) (list (int .Values.port) (int .Values.opsPort))) }}
 {{- fail "gateway.port must differ from port and opsPort" }}
 {{- end }}
-{{- $annotations := deepCopy .Values.podAnnotations }}
 {{- $volumes := .Values.extraVolumes }}
-{{- with .Values.policy }}
-{{- /* The file is read at start, so a change has to replace the pods. */}}
-{{- $_ := set $annotations "checksum/policy" (toYaml . | sha256sum) }}
+{{- if .Values.policy }}
 {{- $secret := dict "secretName" (print (include "pii-sidecar.name" $) "-rules") }}
 {{- $volumes = append $volumes (dict "name" "pii-policy" "secret" $secret) }}
 {{- end }}
@@ -25,7 +22,7 @@ spec:
   template:
     metadata:
       labels: {{- include "pii-sidecar.labels" . | nindent 8 }}
-      annotations: {{- toYaml $annotations | nindent 8 }}
+      annotations: {{- toYaml .Values.podAnnotations | nindent 8 }}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false # a Service named "pii" would set PII_PORT

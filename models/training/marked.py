@@ -1,19 +1,16 @@
 """Read texts in which every personal value is marked. docs/training.md describes the formats."""
 
 import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from models.labels import CATEGORIES
-from models.training.corpora import LANGUAGES, is_kept_back, read_rows
+from models.marks import read_marked_texts
+from models.training.corpora import is_kept_back, read_rows
 from models.training.examples import IGNORE, MARKS, OUTSIDE, UNMARKED, Example, Part, Span
 
 TEXTS = Path(__file__).with_name("texts")
 _DEV_EVERY = 12  # of the texts of a file
-_HEADING = re.compile(r"^=== (?=[a-z]{2}(?: [a-z ]*)?$)", re.MULTILINE)
-_MARK = re.compile(r"«([a-z]+):([^«»\n]*)»")
 _LABELS = {**{mark: mark for mark in (*MARKS, "email", "ip")}, "ignore": IGNORE}
 _WRITTEN_LABELS = {
     "PERSON": "person",
@@ -50,30 +47,9 @@ def read_folder(folder: Path, split: str, raw: Mapping[str, Sequence[str]]) -> l
 
 
 def read_marked(path: Path) -> Iterator[Marked]:
-    before, *texts = _HEADING.split(path.read_text(encoding="utf-8-sig"))
-    if before.strip():
-        raise ValueError(f"{path} must start with a line such as '=== en'")
-    for number, entry in enumerate(texts, start=1):
-        heading, _, text = entry.partition("\n")
-        language, *categories = heading.split()
-        marks = {mark for mark, _ in _MARK.findall(text)}
-        if unknown := ({language} - {*LANGUAGES}) | ({*categories} - {*CATEGORIES}):
-            raise ValueError(f"{path}, text {number}: no language or category: {min(unknown)}")
-        if unknown := marks - {*_LABELS}:
-            raise ValueError(f"{path}, text {number}: no such label: {min(unknown)}")
-        if unclosed := re.search(rf"«(?:{'|'.join(_LABELS)}):.{{,30}}", _MARK.sub("", text)):
-            raise ValueError(f"{path}, text {number}: this mark does not close: {unclosed[0]}")
-        if text.strip():
-            yield Marked(language, Example.of(_parts(text.strip("\n"))).revealing(categories))
-
-
-def _parts(text: str) -> Iterator[Part]:
-    position = 0
-    for mark in _MARK.finditer(text):
-        yield Part(text[position : mark.start()], OUTSIDE)
-        yield Part(mark[2], _LABELS[mark[1]])
-        position = mark.end()
-    yield Part(text[position:], OUTSIDE)
+    for language, categories, own in read_marked_texts(path):
+        parts = (Part(text, _LABELS[mark] if mark else OUTSIDE) for text, mark in own)
+        yield Marked(language, Example.of(parts).revealing(categories))
 
 
 def _read_labels(path: Path, rows: Sequence[str], kept_back: bool) -> Iterator[Marked]:

@@ -11,6 +11,8 @@ from tests.proxying import MASKED
 POLICY = """
 profiles:
   careful: {extends: personal, tools: {never: [search]}, media: pass, types: {IBAN_CODE: block}}
+  redacting: {extends: personal, media: redact}
+  refusing: {extends: personal, media: refuse}
   trusting: {extends: personal, tools: {restore: all}}
   linked: {extends: personal, style: linked, note: false}
   coarse: {extends: personal, reveal: [birth_year, country_code, mail_provider], note: Be brief.}

@@ -142,19 +142,20 @@ def test_a_bad_value_is_refused_by_name(value, named):
     assert named in done.stderr
 
 
-def test_the_policy_is_mounted_and_a_change_replaces_the_pods(release):
+def test_the_policy_is_mounted_and_a_change_keeps_the_pods(release):
     policy = yaml.safe_load((ROOT / "examples" / "policy.yaml").read_text())
     release.install(policy=policy)
     before = release.get("deployment", "pii-pii-sidecar")["spec"]["template"]
     [volume], [container] = before["spec"]["volumes"], before["spec"]["containers"]
     [mount] = container["volumeMounts"]
-    assert f"--policy-file={mount['mountPath']}" in container["args"]
-    stored = release.get("secret", volume["secret"]["secretName"])["data"][mount["subPath"]]
+    assert f"--policy-file={mount['mountPath']}/policy.yaml" in container["args"]
+    stored = release.get("secret", volume["secret"]["secretName"])["data"]["policy.yaml"]
+    assert "subPath" not in mount
     assert yaml.safe_load(base64.b64decode(stored)) == policy
     assert release.admit(before["spec"]) == ""
-    release.install(policy={"profiles": {"staff": {"allow": ["Nordlicht"]}}})
+    release.install(policy={"teams": {"hr": {"key_sha256": ["0" * 64], "profile": "personal"}}})
     after = release.get("deployment", "pii-pii-sidecar")["spec"]["template"]
-    assert after["metadata"]["annotations"] != before["metadata"]["annotations"]
+    assert after == before
 
 
 def test_upstreams_open_dns_and_their_ports(release):
@@ -171,12 +172,18 @@ def test_upstreams_open_dns_and_their_ports(release):
 
 
 def test_the_store_comes_from_a_secret_and_may_be_called(release):
-    release.run("kubectl", "create", "secret", "generic", "kv", "--from-literal=url=redis://kv:7000")
+    release.run(
+        "kubectl", "create", "secret", "generic", "kv", "--from-literal=url=redis://kv:7000"
+    )
     store, pods = {"existingSecret": "kv", "port": 7000}, {"podSelector": {}}
-    release.install(upstreams={"a": "https://a.example"}, store=store, networkPolicy={"storeTo": [pods]})
+    release.install(
+        upstreams={"a": "https://a.example"}, store=store, networkPolicy={"storeTo": [pods]}
+    )
     *_, rule = release.get("networkpolicy", "pii-pii-sidecar")["spec"]["egress"]
     assert (rule["ports"][0]["port"], rule["to"]) == (7000, [pods])
-    variables = {one["name"]: release.value_of(one) for one in release.pod()["containers"][0]["env"]}
+    variables = {
+        one["name"]: release.value_of(one) for one in release.pod()["containers"][0]["env"]
+    }
     assert variables["PII_STORE_URL"] == "redis://kv:7000"
     assert variables["PII_TOKEN_KEY"] != variables["PII_VAULT_KEYS"]
 

@@ -67,6 +67,23 @@ def test_an_agent_works_through_litellm_and_our_proxy(start_server, model, tmp_p
                 check_agent(Agent(url, is_streamed, key, name), api, model)
 
 
+def test_special_categories_go_to_the_model_in_the_building(start_server, model, tmp_path):
+    program("litellm")
+    sidecar = start_server(PII_UPSTREAMS=f"openai={model.url}")
+    for name in ("litellm-routing.yaml", "litellm_routing.py"):
+        example = CONFIG.with_name(name).read_text()
+        (tmp_path / name).write_text(example.replace(":3000", f":{sidecar.port}"))
+    variables = {"OPENAI_API_KEY": "unused", "IN_HOUSE_URL": f"{model.url}/v1"}
+    with litellm(tmp_path / "litellm-routing.yaml", tmp_path, **variables) as (url, key):
+        create = OpenAI(base_url=url, api_key=key, max_retries=0).chat.completions.create
+        for text in ("Unser einziger Azubi im Lager ist HIV-positiv.", PROMPT, "stop", "Hallo"):
+            if text == "stop":
+                kill(sidecar.process)
+            else:
+                create(model="chat", messages=[{"role": "user", "content": text}])
+    assert [body["model"] for body in model.requests] == ["llama", "gpt-5", "llama"]
+
+
 def test_values_are_masked_for_the_model_and_restored_in_its_answer(start_server, model, tmp_path):
     program("litellm")
     url = start_server(PII_API_KEY="long-key").url.replace("//", "//litellm:long-key@")

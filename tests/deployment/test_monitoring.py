@@ -24,6 +24,7 @@ def promtool(folder, command, content):
         ("PiiAnalyzeRefused", ['pii_requests_total{route="/analyze", status="401"}']),
         ("PiiVaultsRefused", ['pii_vault_errors_total{code="vault_invalid"}']),
         ("PiiStoreFailing", ["pii_store_errors_total"]),
+        ("PiiPolicyFileBroken", ["pii_policy_file_broken"]),
         ("PiiUpstreamFailing", ['pii_upstream_errors_total{upstream="a", cause="timeout"}']),
         (
             "PiiSlow",
@@ -35,7 +36,7 @@ def test_an_alert_is_quiet_until_its_series_rises(tmp_path, alert, series):
     firing = f'count(ALERTS{{alertstate="firing", alertname="{alert}"}})'
     test = {
         "interval": "1m",
-        "input_series": [{"series": name, "values": "1x20 1+9x20"} for name in series],
+        "input_series": [{"series": name, "values": "0x20 0+9x20"} for name in series],
         "promql_expr_test": [
             {"expr": firing, "eval_time": "19m", "exp_samples": []},
             {"expr": firing, "eval_time": "39m", "exp_samples": [{"value": 1}]},
@@ -53,9 +54,14 @@ def test_the_dashboards_queries_parse(tmp_path):
     assert promtool(tmp_path, "check", {"groups": [{"name": "dashboard", "rules": rules}]})
 
 
-def test_alerts_and_dashboard_name_only_metrics_that_exist(api_with):
-    api = api_with(upstreams={"llm": "http://127.0.0.1"})
+def test_alerts_and_dashboard_name_only_metrics_that_exist(api_with, tmp_path):
+    (policy := tmp_path / "policy.yaml").write_text("profiles: {trial: {mode: observe}}")
+    api = api_with(upstreams={"llm": "http://127.0.0.1"}, policy_file=policy)
     api.post("/analyze", text="jana@example.de", language=7)
+    picture = {"type": "image_url", "image_url": {"url": "https://example.org/a.png"}}
+    content = [{"type": "text", "text": "Unser einziger Azubi im Lager ist HIV-positiv."}, picture]
+    api.post("/v1/protect", request={"messages": [{"role": "user", "content": content}]})
+    api.post("/profiles/trial/analyze", text="jana@example.de")
     exposed = set(re.findall(r"^pii_\w+", api.get("/metrics").text, re.MULTILINE))
     for file in FOLDER.iterdir():
         assert set() < set(re.findall(r"pii_\w+", file.read_text())) <= exposed

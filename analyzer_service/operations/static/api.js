@@ -3,10 +3,11 @@
 // With a scope, a value keeps its digest token from one scan to the next.
 const SCOPE = "playground";
 
-export async function scan({ text, profile, language, style, key }, signal) {
-  const fields = { text, profile, language };
+export async function scan({ text, profile, language, style, key, trial }, signal) {
+  const fields = { text, profile, language, trial };
   const found = await post("playground/inspect", fields, key, signal);
-  const masked = await post("v1/protect", { ...fields, style: style || null, scope: SCOPE }, key, signal)
+  const route = trial ? "playground/protect" : "v1/protect";
+  const masked = await post(route, { ...fields, style: style || null, scope: SCOPE }, key, signal)
     .catch((error) => {
       if (error.code !== "blocked") throw error;
       return { blocked: error.message }; // the profile at work, and no fault
@@ -18,7 +19,26 @@ export function restore(text, vault, { profile, key }, signal) {
   return post("v1/restore", { text, vault, profile, scope: SCOPE }, key, signal);
 }
 
-async function post(route, fields, key, signal) {
+export async function read(file, { key }, signal) {
+  const url = await new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result);
+    reader.onerror = () => reject(new Error("The file cannot be opened."));
+    reader.readAsDataURL(file);
+  });
+  const data = url.slice(url.indexOf(",") + 1);
+  return post("playground/read", { name: file.name, type: file.type, data }, key, signal);
+}
+
+function post(...request) {
+  return new Promise((resolve, reject) => {
+    const silence = new Error("The server has not answered in time.");
+    const timer = setTimeout(() => reject(silence), Number(document.body.dataset.patience));
+    send(...request).then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+async function send(route, fields, key, signal) {
   const reply = await fetch(route, {
     method: "POST",
     headers: authorization(key),
@@ -46,6 +66,7 @@ function authorization(key) {
 function explain(status, body) {
   const sentence = body?.code && typeof body.error === "string" ? `${body.error}.` : "";
   if (status === 401) return "The API key is missing or wrong. Enter it at the top of the page.";
+  if (body?.code === "vault_invalid") return "The server has restarted since the scan, so scan again.";
   if (status === 413) return `The text is too large. ${sentence || "Try a shorter one."}`;
   return sentence || `The service did not answer. Something in front of it replied with HTTP ${status}.`;
 }

@@ -6,19 +6,21 @@ const OTHER_HUE = 330;
 const MOST_VALUES = 50; // of each type
 const MOST_OPEN_VALUES = 5; // a longer list starts closed
 const LONGEST_VALUE = 80;
-const NO_RESULT = { text: "", found: { spans: [], tables: [], kept_types: [] } };
+const NO_RESULT = { text: "", found: { spans: [], tables: [], off_types: [] } };
+const opened = new Map(); // what the user has opened or closed, which outlasts a new scan
 
 export function drawFindings({ text, found } = NO_RESULT) {
   const spans = found.spans.map((span) => ({ ...span, value: text.slice(span.start, span.end) }));
   const readable = spans.filter((span) => !span.reported);
-  const kept = found.kept_types.join(", ");
+  const tables = found.tables.filter((columns) => columns.length);
+  const off = found.off_types.join(", ");
 
   fill("highlighted", text ? highlighted(text, spans) : []);
-  drawPanel("columns", found.tables.filter((columns) => columns.length).map(columnsTable));
+  drawPanel("columns", tables.map((columns, position) => columnsTable(columns, position, tables, found)));
   drawPanel("masked-values", byType(spans.filter((span) => span.reported), false));
   drawPanel("readable-values", [
     ...byType(readable, readable.length <= MOST_OPEN_VALUES),
-    ...(kept ? [hint(`This profile never masks ${kept}, so such values are not listed.`)] : []),
+    ...(off ? [hint(`This profile never masks ${off}, so such values are not listed.`)] : []),
   ]);
   byId("scores-hint").hidden = !spans.length;
 }
@@ -38,27 +40,33 @@ function* highlighted(text, spans) {
   let position = 0;
   for (const span of spans) {
     yield text.slice(position, span.start);
-    yield Object.assign(mark(span.value, span), { title: `${span.type}. ${span.reason}` });
+    yield Object.assign(mark(span.value, span), { title: `${span.type}. ${span.reason}`, span });
     position = span.end;
   }
   yield text.slice(position);
 }
 
-function columnsTable(columns, position, tables) {
-  const rows = columns.map((column, index) => [column.header || `Column ${index + 1}`, verdict(column)]);
+function columnsTable(columns, position, tables, found) {
+  const rows = columns.map((column, index) => [column.header || `Column ${index + 1}`, verdict(column, found)]);
   return table([tables.length > 1 ? `Column of table ${position + 1}` : "Column", "How it is read"], rows);
 }
 
-function verdict({ masked_as: type, preserved }) {
+function verdict({ masked_as: type, preserved }, found) {
   if (type) return element("span", {}, "Every cell counts as ", mark(type, { type, reported: true }));
-  return preserved ? "Numbers, left readable" : "Scanned like any text";
+  if (!preserved) return "Scanned like any text";
+  return found.has_own_rules ? "Numbers, masked only by your terms and patterns" : "Numbers, left readable";
 }
 
 // One line for each type, so that a long list of one type cannot hide another.
 function byType(spans, open) {
   const groups = [...Map.groupBy(spans, (span) => span.type)];
   groups.sort(([a], [b]) => a.localeCompare(b));
-  return groups.map(([, ofType]) => element("details", { open }, summary(ofType), valueList(ofType)));
+  return groups.map(([type, ofType]) => {
+    const key = `${ofType[0].reported} ${type}`;
+    const line = element("details", { open: opened.get(key) ?? open }, summary(ofType), valueList(ofType));
+    line.firstChild.onclick = () => void opened.set(key, !line.open);
+    return line;
+  });
 }
 
 function summary(spans) {
@@ -76,13 +84,16 @@ function valueList(spans) {
 }
 
 function valueItem(repeats) {
-  const [{ type, value, reason, score, floor }] = repeats;
   const times = repeats.length > 1 ? ` (${count(repeats.length, "time")})` : "";
-  const scores = type === "UNSCANNED" ? "" : ` Score ${twoDigits(score)}, needed ${twoDigits(floor)}.`;
-  return element("li", {}, shortened(value) + times, hint(`${reason}.${scores}`));
+  return element("li", {}, shortened(repeats[0].value) + times, hint(explained(repeats[0])));
 }
 
-const shortened = (value) => (value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
+export function explained({ type, reason, score, floor }) {
+  const scores = type === "UNSCANNED" ? "" : ` Score ${twoDigits(score)}, needed ${twoDigits(floor)}.`;
+  return `${reason}.${scores}`;
+}
+
+export const shortened = (value) => (value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE)}…` : value);
 
 // Rounded down, or a score that is just too low would look like the one needed.
 const twoDigits = (score) => (Math.floor(score * 100 + 1e-6) / 100).toFixed(2);

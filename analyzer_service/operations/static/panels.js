@@ -1,6 +1,7 @@
 // Draws the page from its state.
 import { byId, count, element, fill, number, setText } from "./dom.js";
 import { drawFindings } from "./findings.js";
+import { drawTuning } from "./tuning.js";
 
 const WITHHELD = "[content withheld: PII scan unavailable]";
 const CAUSES = {
@@ -13,20 +14,22 @@ let drawn = {};
 
 export function draw(state) {
   drawBar(state);
+  drawTuning(state);
   byId("key-field").hidden = !state.needsKey;
   byId("insert").disabled = !state.scan.result?.masked.text;
   // Drawing these again would lose their scroll position and what the user has opened.
-  if (state.scan !== drawn.scan) drawScan(state.scan);
+  if (state.scan !== drawn.scan) drawScan(state);
   if (state.restore !== drawn.restore) drawRestore(state);
   drawn = { ...state };
 }
 
 // The bar stays on screen, so it holds whatever must not be missed.
-function drawBar({ scan, restore }) {
-  const error = scan.error ?? restore.error;
-  const warning = scan.result && warningOf(scan.result);
+function drawBar({ scan, restore, file }) {
+  const error = file.error ?? scan.error ?? restore.error;
+  const unread = file.result?.unread.join("; ");
+  const warning = (unread && `Not all of the file was read. ${unread}`) || (scan.result && warningOf(scan.result));
   setText("problem", error?.message ?? warning ?? "");
-  setText("status", error || warning ? "" : statusOf(scan));
+  setText("status", error || warning ? "" : file.busy ? "Reading the file…" : statusOf(scan));
   byId("retry").hidden = !error && !(scan.result && unscannedCauses(scan.result).length);
   byId("bar").className = error ? "failed" : warning ? "warning" : scan.busy ? "busy" : "";
 }
@@ -46,6 +49,7 @@ function unscannedCauses({ found, masked }) {
 
 function warningOf(result) {
   if (result.masked.blocked) return result.masked.blocked;
+  if (result.found.observes) return `The profile ${result.found.profile} only observes: it masks nothing.`;
   const causes = unscannedCauses(result).map((cause) => CAUSES[cause] ?? cause);
   if (!causes.length) return null;
   const effect = result.masked.text.includes(WITHHELD)
@@ -54,14 +58,18 @@ function warningOf(result) {
   return `Some of the text was not scanned, because ${causes.join(" and ")}. ${effect}`;
 }
 
-function drawScan(scan) {
+function drawScan({ scan, input }) {
   const { text = "", blocked, foreign_tokens: foreign } = scan.result?.masked ?? {};
   drawPlaceholder("highlighted", scan, "Scanning…");
   drawPlaceholder("masked", scan, "Scanning…", blocked && "Nothing: the request is blocked.");
+  const { observes, profile = input.profile, sensitive = [] } = scan.result?.found ?? {};
+  setText("masked-values-title", observes ? "Found, and not masked" : blocked ? "Found in the blocked request" : "Masked");
   drawFindings(scan.result);
   setText("masked", text);
   drawNotices("masked-notices", [
     foreign && `Your text already holds ${count(foreign, "token")}, which restoring leaves as typed.`,
+    sensitive.length && `The text reveals a special category, which is not masked: ${sensitive.join(", ")}.`,
+    profile !== input.profile && `Your key belongs to a team, whose profile is ${profile}.`,
   ]);
 }
 

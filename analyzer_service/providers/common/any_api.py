@@ -17,12 +17,12 @@ from analyzer_service.providers.common.fields import (
 from analyzer_service.providers.common.shapes import (
     ARGUMENTS,
     DATA,
-    MEDIA,
     SCHEMA,
     TEXT,
     Shape,
     by_type,
     call,
+    file_part,
     record,
     union,
 )
@@ -42,6 +42,8 @@ _MESSAGE = REQUEST.fields["messages"] | REQUEST.fields["contents"]
 _BLOCK = _MESSAGE.fields["content"] | REQUEST.fields["input"].fields["content"]
 _ARGUMENTS = record("id type name", arguments=ARGUMENTS, partial_json=ARGUMENTS, input=DATA)
 _CALL = call(_ARGUMENTS | record(function=_ARGUMENTS))
+
+_FILE = file_part("text")
 
 _REQUEST_KEYS = {"model", "messages", "input", "prompt", "contents", "system", "instructions"}
 _REQUEST_KEYS |= {"tools", "metadata", "requests", "custom_id"}
@@ -103,7 +105,7 @@ def _message_or_file(node: Node, place: Place) -> tuple[Shape, Place] | None:
         return _MESSAGE, _anew(place)
     block = _BLOCK.variant(node) if node.keys() & _SOURCES else None
     is_file = place.key in _FILE_KEYS or (block and block.unread and block.unread(node) == "media")
-    return (MEDIA, place) if is_file else None
+    return (_FILE, place) if is_file else None
 
 
 def _is_message(node: Node) -> bool:

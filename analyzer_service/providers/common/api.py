@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from analyzer_service.errors import ApiError
 from analyzer_service.providers.common.fields import Node
+from analyzer_service.providers.common.restoring import Restorer
 from analyzer_service.providers.common.shapes import Shape
 from analyzer_service.providers.common.stream import Stream
 
@@ -31,6 +32,7 @@ class Handle(NamedTuple):
 
     text: str
     refusal: ApiError | None = None  # if the request cannot go on without its tokens
+    is_an_item: bool = False  # of an answer, in a history that is otherwise whole
     is_sealed: bool = (
         True  # or else it may have been written elsewhere, and is masked like any text
     )
@@ -50,6 +52,7 @@ class Endpoint:
     # The handles that a request sends back, and those that an answer or an event gives out
     handles_sent: Callable[[Node], Iterable[Handle]] = _nothing
     handles_given: Callable[[Node], Iterable[str]] = _nothing
+    moved_back: Callable[[Node, Restorer], None] | None = None  # a masked request's citations
     is_for_search: bool = False  # an embedding, which has to match those of the documents
     documents: Callable[[Node], Iterable[str]] = _nothing  # of a request, in the order cited
     # For an endpoint that only streams: its stream if the query lacks these, which we then add

@@ -20,7 +20,7 @@ from analyzer_service.providers.common.fields import (
     escaped,
     label_for,
 )
-from analyzer_service.providers.common.files import is_attachment, is_encoded_file
+from analyzer_service.providers.common.files import Attachments, is_attachment, is_encoded_file
 
 _JSON_PART = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<colon>\s*+:)?|-?\d[\d.eE+-]*')
 _SCHEMA_DIALECT = re.compile(r"https?://json-schema\.org/(draft-\d\d/|draft/\d{4}-\d\d/)?schema#?")
@@ -39,7 +39,8 @@ class DataWalk:
     visit: Visit
     report: Callable[[Unread], None]
     opens: Opens
-    _syntax: str | None = field(default=None, init=False)  # the JSON since the last field
+    attachments: Attachments | None = field(default=None, kw_only=True)  # or files are left unread
+    _syntax: list[str] | None = field(default=None, init=False)  # the JSON since the last field
     _depth: int = field(default=0, init=False)  # how many strings the walk is inside
 
     def data(self, node: Any, place: Place) -> Any:
@@ -62,7 +63,8 @@ class DataWalk:
         if new_key in rebuilt:  # both were withheld
             new_key += f" {len(rebuilt)}"
         place = parent.below(new_key, label=key)
-        if is_attachment(value, node):
+        place = place._replace(is_encoded=is_attachment(value, node))
+        if place.is_encoded and not self.attachments:
             self.report(Unread(place, "media"))
             self._write('""')
             rebuilt[new_key] = value
@@ -86,7 +88,7 @@ class DataWalk:
         return value if new == text else new
 
     def _text(self, text: str, place: Place) -> str:
-        if is_encoded_file(text):
+        if not self.attachments and is_encoded_file(text):
             self.report(Unread(place, "media"))
             return text
         if place.label == "$schema" and _SCHEMA_DIALECT.fullmatch(text):
@@ -121,12 +123,12 @@ class DataWalk:
         return rewritten
 
     def _visit(self, text: str, place: Place) -> str:
-        syntax, self._syntax = self._syntax or "", self._syntax and ""
+        syntax, self._syntax = "".join(self._syntax or ()), self._syntax and []
         return self.visit(Field(text, place, syntax, self._depth))
 
     def _write(self, syntax: str) -> None:
         if self._syntax is not None:
-            self._syntax += escaped(syntax, self._depth)
+            self._syntax.append(escaped(syntax, self._depth))
 
     def _listed(self, items: Iterable[Any]) -> Iterator[tuple[int, Any]]:
         for number, item in enumerate(items):
@@ -137,7 +139,7 @@ class DataWalk:
     def _in_json(self, place: Place, opening: str = "", closing: str = "") -> Iterator[None]:
         """An empty field carries what follows the last one."""
         if is_outermost := self._syntax is None:
-            self._syntax = f'"{place.label}": ' if place.label and place.tool is None else ""
+            self._syntax = [f'"{place.label}": '] if place.label and place.tool is None else []
         self._write(opening)
         yield
         self._write(closing)

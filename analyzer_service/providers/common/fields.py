@@ -42,6 +42,8 @@ class Place(NamedTuple):
     record: Path | None = None  # the fields of one record are read together
     is_key: bool = False
     is_name: bool = False  # it may hold only letters, digits, `_` and `-`
+    is_encoded: bool = False  # a file in base64, by what stands beside it
+    is_hosted: bool = False  # in a call that runs at the provider, or in its result
     is_tag: bool = False  # a client's label for the request, in which random ids are nobody's
     is_verbatim: bool = False  # a grammar or a filter, which a token would break
     escapes: int = 0  # for JSON that is not parsed: how often a value in it has to be escaped
@@ -55,6 +57,10 @@ class Place(NamedTuple):
         if self.tool is None and self.is_unknown and self.role != "system":
             return UNKNOWN_TOOL
         return self.tool
+
+    @property
+    def is_the_providers(self) -> bool:
+        return self.role == "assistant" or self.is_hosted
 
     @property
     def is_in_a_users_message(self) -> bool:
@@ -103,7 +109,7 @@ class Field(NamedTuple):
 
 
 class Unread(NamedTuple):
-    """A part of a body that is passed on without a scan, and reported."""
+    """A part of a body that is passed on without a scan or withheld, and reported."""
 
     place: Place
     cause: str

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Protocol
 
@@ -9,11 +10,19 @@ from analyzer_service.providers.common.fields import Field, Node, Place
 
 
 class Replacement(NamedTuple):
-    """Where a token stands in the provider's text, and what takes its place."""
+    """A stretch of a text, and what takes its place."""
 
     start: int
     end: int
     value: str
+
+
+def replaced(text: str, replacements: Sequence[Replacement]) -> str:
+    pieces, position = list[str](), 0
+    for start, end, value in replacements:
+        pieces += text[position:start], value
+        position = end
+    return "".join([*pieces, text[position:]])
 
 
 class Moves:
@@ -37,6 +46,14 @@ class Moves:
             position, count = self._starts[count - 1], count - 1
         return self._new_ends[count] + max(0, position - self._ends[count])
 
+    def back(self) -> "Moves":
+        """From the restored text to the provider's."""
+        other = copy(self)
+        gaps = (start - end for start, end in zip(self._starts, self._ends, strict=False))
+        other._starts = [end + gap for end, gap in zip(self._new_ends, gaps, strict=False)]
+        other._ends, other._new_ends = self._new_ends, self._ends
+        return other
+
     def in_node(self, node: Node, *keys: str) -> Node:
         """The object with these fields moved. A key that starts with `end` ends a range."""
         known = (key for key in keys if isinstance(node.get(key), int) and node[key] >= 0)
@@ -58,7 +75,7 @@ class Restorer(Protocol):
     documents: Sequence[Moves]  # for those of the request, which an answer may cite
 
     def restored(self, one: Field) -> str: ...
-    def pieces(self, place: Place) -> Pieces: ...
+    def pieces(self, place: Place, are_kept_apart: bool = False) -> Pieces: ...
     def replacements(self, text: str) -> list[Replacement]: ...
 
 
@@ -71,12 +88,8 @@ def moves_in(text: str, restorer: Restorer, size: Callable[[str], int] = len) ->
 
 def respelled(fragments: Sequence[str], restorer: Restorer) -> Iterator[str]:
     """A model's own tokens, so that they spell the restored text. The first takes a whole value."""
-    text, position, parts = "".join(fragments), 0, list[str]()
-    replacements = restorer.replacements(text)
-    for start, end, value in replacements:
-        parts += text[position:start], value
-        position = end
-    restored, move = "".join([*parts, text[position:]]), Moves(text, replacements)
+    replacements = restorer.replacements(text := "".join(fragments))
+    restored, move = replaced(text, replacements), Moves(text, replacements)
     edges = (move(edge, is_end=True) for edge in accumulate(map(len, fragments), initial=0))
     return (restored[start:end] for start, end in pairwise(edges))
 

@@ -15,6 +15,7 @@ _DATA = {"enum", "const", "default", "examples", "example"}
 _PROPERTIES = {"properties", "patternProperties", "dependentSchemas", "dependentRequired"}
 _DEFINITIONS = {"$defs", "defs", "definitions"}  # their names stay, since `$ref` points at them
 _LISTS_OF_NAMES = {"required", "propertyOrdering", "property_ordering"}
+_KEYWORD = re.compile(r"[$a-z][A-Za-z_-]*")
 _IDENTIFIER = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
@@ -54,6 +55,9 @@ def rewritten_schema(node: Any, place: Place, read_data: Read, read_name: Read) 
             return [schema(item, place.below(index)) for index, item in enumerate(node)]
         if not isinstance(node, dict):
             return read_data(node, place)
-        return {key: keyword(str(key), value, place.below(key)) for key, value in node.items()}
+        keys = (key if _KEYWORD.fullmatch(key) else property_name(key, place) for key in node)
+        return {
+            k: keyword(str(k), v, place.below(k)) for k, v in zip(keys, node.values(), strict=True)
+        }
 
     return schema(node, place)

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property, reduce
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from analyzer_service.providers.common.fields import Node, Role, snake_case, string_at, type_of
 from analyzer_service.providers.common.restoring import Realign
 
 Cause = Literal["media", "signed_reasoning", "token_ids", "hosted"]
+_CACHING = "cache_control", "prompt_cache_breakpoint"
 
 
 class Kind(Enum):
@@ -31,6 +32,13 @@ class Kind(Enum):
     LOGPROBS = auto()  # they spell out an answer, and so do not go back with it
 
 
+class StandIn(NamedTuple):
+    """Puts a text in place of a file's part, or into the object that had the file as a field."""
+
+    put: Callable[[Node, str], Any]
+    is_for_the_owner: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
     kind: Kind = Kind.TEXT
@@ -40,6 +48,7 @@ class Shape:
     is_message: bool = False
     is_call: bool = False
     unread: Callable[[Any], Cause | None] | None = None  # why a value passes as it is
+    stand_in: "StandIn | None" = None  # how a text takes the place of a file
     realign: Realign | None = None  # moves what points into a text, once that is restored
 
     def field(self, key: str) -> "Shape | None":
@@ -71,6 +80,7 @@ def _overlaid(shape: Shape, base: Shape) -> Shape:
         shape.is_message or base.is_message,
         shape.is_call or base.is_call,
         shape.unread or base.unread,
+        shape.stand_in or base.stand_in,
         shape.realign or base.realign,
     )
 
@@ -104,6 +114,33 @@ def record(settings: str = "", texts: str = "", values: str = "", /, **fields: S
     """An object. The strings list its fields of the kinds SETTING, TEXT and DATA."""
     listed = zip((settings, texts, values), (SETTING, TEXT, DATA), strict=True)
     return Shape(fields={name: one for names, one in listed for name in names.split()} | fields)
+
+
+def file_part(text_type: str) -> Shape:
+    """A file in a list of parts, in which text has this type."""
+
+    def put(part: Node, text: str) -> Node:
+        caching = {key: part[key] for key in _CACHING if key in part}
+        return {"type": text_type, "text": text} | caching
+
+    return replace(MEDIA, stand_in=StandIn(put))
+
+
+def file_field(put: Callable[[Node, str], Node]) -> Shape:
+    """One file or several, under a key of their own."""
+    return replace(MEDIA, stand_in=StandIn(put, is_for_the_owner=True))
+
+
+def added_to(*keys: str) -> Callable[[Node, str], Node]:
+    """Adds a text to the first of these fields that an object has, or else makes the first."""
+
+    def put(owner: Node, text: str) -> Node:
+        key = next((key for key in keys if key in owner), keys[0])
+        if isinstance(own := owner.get(key), list):
+            return owner | {key: [*own, {"type": "text", "text": text}]}
+        return owner | {key: f"{own}\n\n{text}" if own else text}
+
+    return put
 
 
 def by_type(types: Mapping[str, Shape], base: Shape = TEXT) -> Shape:

@@ -49,6 +49,7 @@ class Stream(ABC):
     NAMES_EVENTS: ClassVar = False  # by their `type`, in an `event:` line
     KEEP_ALIVE: ClassVar = b": waiting\n\n"
     MEDIA_TYPE: ClassVar = "text/event-stream"
+    IS_KEPT_IN_PIECES: ClassVar = False  # by clients, in their history
     LAST_DATA: ClassVar = "[DONE]"
 
     def __init__(self, restorer: Restorer) -> None:
@@ -85,7 +86,7 @@ class Stream(ABC):
 
     def _text(self, key: Key, place: Place, as_event: Callable[[str, list[Node]], Node]) -> Text:
         if key not in self._texts:
-            self._texts[key] = Text(self._restorer.pieces(place), as_event)
+            self._texts[key] = Text(self._restorer.pieces(place, self.IS_KEPT_IN_PIECES), as_event)
         return self._texts[key]
 
     def _written(self, key: Key) -> str:

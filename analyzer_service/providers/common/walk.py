@@ -18,9 +18,10 @@ from analyzer_service.providers.common.fields import (
     string_at,
     type_of,
 )
+from analyzer_service.providers.common.files import file_in, with_picture
 from analyzer_service.providers.common.restoring import Restorer
 from analyzer_service.providers.common.schemas import rewritten_schema
-from analyzer_service.providers.common.shapes import Cause, Kind, Shape
+from analyzer_service.providers.common.shapes import Cause, Kind, Shape, StandIn
 
 Guess = Callable[[Node, Place], tuple[Shape, Place] | None]
 
@@ -91,14 +92,29 @@ class Walk(DataWalk):
 
     def _known(self, node: Node, shape: Shape, place: Place) -> Any:
         place = self._with_author(node, shape, place._replace(is_unknown=False))
+        if self._is_hosted(node, shape, place):
+            place = place._replace(is_hosted=True)
+        if self._is_read_as_a_file(node, shape, place) and shape.stand_in:
+            part, text = self._attached(node, place)
+            return shape.stand_in.put(part, text) if text else part
         if cause := self._left_unread(node, shape, place):
             return self._captions(node, place) if cause == "media" else node
         if shape.kind is not Kind.TEXT:
             return self._of_kind(node, shape.kind, place)
         rebuilt: Node = {}
+        stand_ins: list[tuple[StandIn, str]] = []
         for key, value in node.items():
             is_a_name = place.role != "tool" and _FIELD_NAME.fullmatch(key)
             if own := shape.field(key) or (shape.fields.get("*") if is_a_name else None):
+                if (
+                    own.stand_in
+                    and own.stand_in.is_for_the_owner
+                    and self._is_read_as_a_file(value, own, place)
+                ):
+                    pictures, texts = self._all_attached(value, place.below(key, ""))
+                    rebuilt |= {key: pictures} if pictures else {}
+                    stand_ins += ((own.stand_in, text) for text in texts)
+                    continue
                 has_label = own.kind is not Kind.TEXT and not isinstance(value, dict | list)
                 label = key if has_label and own.kind is not Kind.ARGUMENTS else ""
                 rebuilt[key] = self.value(value, own, place.below(key, label))
@@ -108,9 +124,29 @@ class Walk(DataWalk):
                 rebuilt[key] = self.data(value, unknown.below(key, key))
             else:
                 self._add_data(rebuilt, node, key, value, unknown.as_record())
+        for stand_in, text in stand_ins:
+            rebuilt = stand_in.put(rebuilt, text)
         if self.restorer and shape.realign:
             return shape.realign(node, rebuilt, self.restorer)
         return rebuilt
+
+    def _is_read_as_a_file(self, node: Any, shape: Shape, place: Place) -> bool:
+        is_a_file = shape.unread and shape.unread(node) == "media"
+        return bool(is_a_file and self.attachments and not place.is_hosted)
+
+    def _attached(self, node: Any, place: Place) -> tuple[Any, str]:
+        """A file's part with its name masked, and its text. Or else with its picture redacted."""
+        assert self.attachments
+        part = self._captions(node, place)
+        text, picture = self.attachments.outcome(file_in(part), place, self.visit, self.report)
+        return (part, text) if text else (with_picture(part, picture), "")
+
+    def _all_attached(self, node: Any, place: Place) -> tuple[Any, list[str]]:
+        if not isinstance(node, list):
+            part, text = self._attached(node, place)
+            return (None, [text]) if text else (part, [])
+        own = [self._attached(item, place.below(index)) for index, item in enumerate(node)]
+        return [part for part, text in own if not text], [text for _, text in own if text]
 
     def _with_author(self, node: Node, shape: Shape, place: Place) -> Place:
         """Inside a call or a result, nothing can claim another author, but a call has output."""
@@ -129,19 +165,22 @@ class Walk(DataWalk):
         message = Message(place.path, role) if is_new else place.message
         return place._replace(role=role, tool=tool, message=message)
 
+    def _is_hosted(self, node: Node, shape: Shape, place: Place) -> bool:
+        """Only the proxy knows that a history goes back to the provider that wrote it."""
+        if self.guess or place.role == "user" or place.is_in_a_users_message:
+            return False
+        call = string_at(node, *_CALL_IDS)
+        is_hosted = bool(shape.unread and shape.unread(node) == "hosted")
+        if is_hosted and shape.is_call and call:
+            self._hosted_calls.add(call)
+        return is_hosted or (shape.author == "tool" and call in self._hosted_calls)
+
     def _left_unread(self, node: Any, shape: Shape, place: Place) -> Cause | None:
         """Why the value passes as it is, if it does. That is reported."""
-        cause, call = shape.unread(node) if shape.unread else None, string_at(node, *_CALL_IDS)
-        if shape.author == "tool" and call in self._hosted_calls:
-            cause = "hosted"
-        # Only the proxy knows that a history goes back to the provider that wrote it.
-        if cause == "hosted" and self.guess:
+        cause = shape.unread(node) if shape.unread else None
+        if not cause or cause == "hosted" or (cause == "signed_reasoning" and place.role == "user"):
             return None
-        is_users = place.role == "user" or (cause == "hosted" and place.is_in_a_users_message)
-        if not cause or (is_users and cause in ("hosted", "signed_reasoning")):
-            return None
-        if cause == "hosted" and shape.is_call and call:
-            self._hosted_calls.add(call)
+        cause = "hosted" if place.is_hosted else cause
         self.report(Unread(place, cause))
         return cause
 

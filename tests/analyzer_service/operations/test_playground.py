@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import ROOT, Server, kill, program
+from tests.office_files import SAMPLES
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PHONE = {"width": 360, "height": 640}
@@ -47,6 +48,7 @@ def url(browser, tmp_path_factory):
             stack,
             tmp_path_factory.mktemp("playground"),
             PII_POLICY_FILE=str(ROOT / "examples" / "policy.yaml"),
+            PII_PROFILE="classic",
             PII_TOKEN_STYLE="numbered",
             PII_MAX_BODY_BYTES=str(MAX_BODY_BYTES),
         ).url
@@ -300,7 +302,60 @@ def test_a_profile_says_what_it_leaves_readable_and_what_it_blocks(page):
     page.fill("#text", f"ghp_{'aB3x' * 9}")
     expect_problem(page, "The profile staff blocks requests that hold API_KEY")
     expect(page.locator("#masked-values")).to_contain_text("API_KEY")
+    expect(page.locator("#masked-values li")).to_contain_text("Blocked: the profile refuses")
     expect(page.locator("#masked")).to_be_empty()
+
+
+def test_a_miss_and_a_false_alarm_give_lines_that_load_and_are_tried(page, api_with, tmp_path):
+    text = "Das Projekt morgenrot startet in Lissabon."
+    page.fill("#text", text)
+    page.locator("#highlighted mark", has_text="Lissabon").click()
+    expect(page.locator("#choice-details")).to_contain_text(re.compile(r"LOCATION.*Score \d"))
+    page.get_by_role("button", name="Never mask it").click()
+    page.locator("#text").evaluate("(box) => { box.focus(); box.setSelectionRange(12, 21); }")
+    page.get_by_role("button", name="Always mask it").click()
+    expected = "Das Projekt <CONFIDENTIAL_1> startet in Lissabon."
+    expect(page.locator("#masked")).to_have_text(expected)
+    (file := tmp_path / "policy.yaml").write_text(page.text_content("#lines"))
+    reply = api_with(policy_file=file).post(
+        "/v1/protect", text=text, profile="mine", style="numbered"
+    )
+    assert reply.json["text"] == expected
+    page.get_by_role("button", name="Stop trying them").click()
+    expect(page.locator("#masked")).to_contain_text("morgenrot startet in <LOCATION_1>")
+
+
+def test_a_dropped_file_is_read(page):
+    drop = """(bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "a.pdf"));
+      document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(drop, list(SAMPLES["table.pdf"]()[1]))
+    expect(page.locator("#masked")).to_contain_text(
+        re.compile(r"<PERSON_1>\s<IBAN_CODE_1>\s58.400")
+    )
+    page.set_input_files("#file", {"name": "b.pdf", "mimeType": "a/b", "buffer": b"%PDF-1.7"})
+    expect_problem(page, "Not all of the file was read")
+
+
+def test_a_warning_outlasts_a_keystroke_and_an_opened_line_an_option(page):
+    page.fill("#answer", "Hallo <PERSON_1>")
+    page.locator("#masked-values summary", has_text="PERSON").click()
+    page.get_by_label("Language").select_option("de")
+    expect(page.locator("#masked-values details[open]")).to_contain_text("PERSON")
+    page.fill("#answer", "Hallo <PERSON_1>!")
+    expect(page.locator("#restored")).to_have_text("Hallo Roth!")
+    expect(page.locator("#restored-notices")).to_contain_text("changed after this answer")
+
+
+def test_a_request_that_hangs_is_given_up(page):
+    page.clock.install()
+    page.route("**/inspect", lambda _: None, times=1)
+    with page.expect_request("**/inspect"):
+        page.fill("#text", "Herr Emre Kaya")
+    page.clock.fast_forward(40_000)
+    expect_problem(page, "has not answered in time")
 
 
 def inspected(api, text, **fields):
@@ -331,7 +386,8 @@ def test_a_column_counts_as_a_type_only_if_that_is_on(api, profile, masked_as):
 
 
 def test_the_page_offers_only_what_the_server_would_follow(api, api_with):
-    assert "<option selected>personal" in api.get("/profiles/personal/").text
+    assert "<option selected>personal" in api.get("/").text
+    assert "<option selected>classic" in api.get("/profiles/classic", follow_redirects=True).text
     page = api_with(mandate=True, force_language="de").get("/").text
     assert "classic" in page and "German" in page
     assert "personal" not in page and "English" not in page

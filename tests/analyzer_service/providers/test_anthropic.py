@@ -42,6 +42,9 @@ def test_the_providers_own_search_goes_back_as_it_came(server, stub):
     assert post(server, "messages").json()["content"] == blocks()
     post(server, "messages", messages=[*MESSAGES, assistant(blocks())])
     assert stub.requests[1]["messages"][1]["content"] == blocks()
+    own = blocks()[0] | {"input": {"query": "Vogt"}}  # from before the proxy
+    post(server, "messages", messages=[*MESSAGES, assistant([own])])
+    assert "Vogt" not in json.dumps(stub.requests.pop())
     post(server, "messages", messages=[user(blocks())])  # a user's turn is always read
     assert "Petra" not in json.dumps(stub.requests[2])
 
@@ -87,6 +90,15 @@ def test_a_citation_points_into_the_clients_document(server, stub):
     ]
     assert TEXT[cited["start_char_index"] : cited["end_char_index"]] == f"unter {MAIL}"
     assert cited["cited_text"] == f"unter {MAIL}"
+    text = {"type": "text", "text": "Ja", "citations": [cited]}
+    post(server, "messages", messages=[user([document]), assistant([text])])
+    assert stub.requests[1]["messages"][1]["content"] == answer()["content"]
+
+
+def test_a_summary_with_numbers_needs_its_record(server, stub):
+    summary = {"type": "compaction", "content": "Herr <LAST_NAME_1> wird gekündigt"}
+    reply = post(server, "messages", messages=[assistant([summary]), *MESSAGES], profile="linked")
+    assert reply.json()["error"]["code"] == "compaction_not_found"
 
 
 @pytest.mark.parametrize("model", ["claude-x@20260101:streamRawPredict", "count-tokens:rawPredict"])

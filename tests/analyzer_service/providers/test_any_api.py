@@ -23,6 +23,15 @@ TAX_ID = 86095742719
 PNG = "data:image/png;base64,iVBORw0KGgo="
 
 
+@pytest.fixture(scope="module")
+def passing(api_with, tmp_path_factory):
+    """/v1/protect under a profile that lets files pass unread."""
+    file = tmp_path_factory.mktemp("passing") / "policy.yaml"
+    file.write_text("profiles: {own: {media: pass}}")
+    api = api_with(policy_file=file, profile="own")
+    return lambda **fields: api.post("/v1/protect", style="numbered", **fields)
+
+
 def schema(value):
     properties = {"type": {"enum": [value]}, "input": {"description": f"wie {value}"}}
     return {"type": "object", "properties": properties, "required": ["type"]}
@@ -185,8 +194,8 @@ UNREADABLE = [
 
 
 @pytest.mark.parametrize(("body", "cause"), UNREADABLE)
-def test_what_cannot_be_scanned_is_untouched_and_listed(api, chat, body, cause):
-    reply = chat.protect(request=body)
+def test_what_cannot_be_scanned_is_untouched_and_listed(passing, body, cause):
+    reply = passing(request=body).json
     assert reply["request"] == body
     assert [entry["cause"] for entry in reply["unscanned"]] == [cause]
     assert reply["unscanned"][0]["path"] in (
@@ -196,7 +205,7 @@ def test_what_cannot_be_scanned_is_untouched_and_listed(api, chat, body, cause):
         "/prompt/variables/a",
     )
 
-    code = api.post("/v1/protect", request=body, mandate=True).json.get("code")
+    code = passing(request=body, mandate=True).json.get("code")
     assert code == (None if cause == "signed_reasoning" else "media_under_mandate")
 
 
@@ -204,11 +213,11 @@ def test_a_user_cannot_sign_text_to_keep_it_from_the_scan(chat):
     assert MAIL not in json.dumps(chat.protect(request=message("user", SIGNED))["request"])
 
 
-def test_the_name_of_a_file_is_masked(chat):
+def test_the_name_of_a_file_is_masked(passing):
     def body(name):
         return message("user", {"type": "file", "file": {"filename": name, "file_data": PNG}})
 
-    assert chat.protect(request=body(MAIL))["request"] == body(TOKEN)
+    assert passing(request=body(MAIL)).json["request"] == body(TOKEN)
 
 
 def test_no_path_holds_a_value(chat):
@@ -342,14 +351,20 @@ FILES = {
 
 
 @pytest.mark.parametrize("path", FILES)
-def test_a_file_of_any_provider_or_shape_is_reported(api, chat, path):
-    reply = chat.protect(request=FILES[path])
+def test_a_file_of_any_provider_or_shape_is_reported(passing, path):
+    reply = passing(request=FILES[path]).json
     assert (reply["request"], unscanned(reply)) == (FILES[path], {path: "media"})
-    assert api.post("/v1/protect", request=FILES[path], mandate=True).status_code == 422
+    assert passing(request=FILES[path], mandate=True).status_code == 422
 
 
-def test_the_path_of_a_file_holds_no_value(chat):
-    assert unscanned(chat.protect(request={"scans": {MAIL: PDF}})) == {f"/scans/{TOKEN}": "media"}
+@pytest.mark.parametrize("path", [p for p in FILES if p != "/input/0/output"])
+def test_by_default_none_of_these_files_passes(chat, path):
+    masked = json.dumps(chat.protect(request=FILES[path])["request"])
+    assert not re.search("eA==|https:|iVBOR|JVBER|AAECAw|s3Location|file_id", masked)
+
+
+def test_the_path_of_a_file_holds_no_value(passing):
+    assert unscanned(passing(request={"scans": {MAIL: PDF}}).json) == {f"/scans/{TOKEN}": "media"}
 
 
 @pytest.mark.parametrize(

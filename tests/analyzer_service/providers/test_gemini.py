@@ -113,3 +113,18 @@ def test_keys_may_be_in_snake_case(server, stub):
     assert send(server, "generateContent", body).is_success
     assert MAIL not in stub.seen
     assert "privacy filter" in json.dumps(stub.requests[0]["system_instruction"])
+
+
+def test_a_chat_that_keeps_each_chunk_sends_back_what_was_written(server, stub):
+    written = []
+
+    def answer():
+        written[:] = f"An {token_in(stub, 'EMAIL_ADDRESS')},", " oder Frau Erika Lindner", " dort."
+        return streamed(*({"text": text} for text in written))
+
+    stub.fault = answer
+    with genai.Client(api_key=KEY, http_options={"base_url": f"{server.url}/proxy/llm"}) as client:
+        chat = client.chats.create(model="g")
+        list(chat.send_message_stream(TEXT)), list(chat.send_message_stream("Danke"))
+    parts = [part for content in stub.requests[1]["contents"][1:-1] for part in content["parts"]]
+    assert "".join(part["text"] for part in parts) == "".join(written)

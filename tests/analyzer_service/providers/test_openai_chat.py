@@ -45,7 +45,7 @@ def test_citations_and_logprobs_follow_the_restored_text(server, stub, is_stream
     assert len(logprobs) == len(fragments("An <EMAIL_ADDRESS_123456> laut Quelle. E"))
 
 
-@pytest.mark.parametrize("name", ["Jana Roth", "Jana_Roth"])
+@pytest.mark.parametrize("name", ["Jana Roth", "Jana_Roth", "Roth2024"])
 def test_a_name_in_a_schema_is_masked_and_comes_back(server, stub, name):
     properties = {name: {"type": "string", "pattern": "^Jana Roth$"}, "max_price": {}}
     schema = {"type": "object", "properties": properties, "required": [name]}

@@ -106,6 +106,8 @@ def test_embeddings_of_one_person_share_their_tokens_within_a_scope(server, stub
         assistant,
         lambda text: user(f"Finde einen Titel für dieses Gespräch, bitte kurz. Assistant: {text}"),
         lambda text: user(json.dumps([{"says": text}, {}], indent=1, ensure_ascii=False)),
+        lambda text: user(json.dumps([assistant(text), user("Titel?")])),
+        lambda text: user(f"Titel für <a>{text[:-22]}</a> bitte"),
         lambda text: {"role": "tool", "content": text.replace("\n", "\r\n    7→")},
     ],
 )
@@ -242,3 +244,40 @@ def test_web_tools_get_no_values_unless_the_operator_says_so(server, stub, tool,
     stub.answer = lambda _: {"tool_calls": [call(tool, q="<EMAIL_ADDRESS_1>")]}
     assert (MAIL in post(server, "messages").text) == gets_values
     assert MAIL in post(server, "messages", profile="trusting").text
+
+
+def test_a_tool_may_repeat_the_token_that_it_got(server, stub):
+    said(server, user(TEXT))
+    token = token_in(stub, "LAST_NAME")
+    asked = {"role": "assistant", "tool_calls": [call("web_search", q=token)]}
+    stub.answer = lambda _: {"content": sent(stub)}
+    assert said(server, user(TEXT), asked, {"role": "tool", "content": f"No {token}"}) == "No Vogt"
+
+
+def test_a_cut_password_is_known_whole_behind_an_id(server, stub):
+    given = post(server, "responses", input="Passwort: gar$ten").json()["id"]
+    post(server, "responses", input="Ich habe gar$ten probiert", previous_response_id=given)
+    assert re.fullmatch(r"Ich habe <\w+>\$<\w+> probiert", stub.requests[1]["input"])
+
+
+def test_a_line_that_is_one_value_is_found_only_as_a_line(server, stub):
+    scope = {"headers": {"X-PII-Scope": new_id("scope")}}
+    stub.answer = lambda _: {"content": "<LAST_NAME_1>\n<PASSWORD_1>"}
+    said(server, user("Frau Koch, PIN: 7371"), **scope)
+    said(server, user("Was verdient ein Koch?\nAntwort: 7371"), **scope)
+    assert re.fullmatch(r"Was verdient ein Koch\?\nAntwort: <PASSWORD_\d+>", sent(stub))
+
+
+def test_a_reference_to_an_item_changes_no_earlier_turn(server, stub):
+    stub.answer, history = lambda _: {"content": "Gut."}, []
+    for text in ("Ich male eine tulpenzwiebel", "Passwort: tulpenzwiebel", "Danke"):
+        history.append(user(text))
+        history.append({"id": post(server, "responses", input=history).json()["output"][0]["id"]})
+    assert stub.requests[2]["input"][:3] == stub.requests[1]["input"]
+
+
+def test_a_name_in_escapes_is_not_masked_letter_by_letter(server, stub):
+    file = json.dumps({"nachname": "Петров"})
+    stub.answer = lambda _: {"content": sent(stub)}
+    assert said(server, {"role": "tool", "content": file}) == file
+    assert re.fullmatch(r'\{"nachname": "<\w+>"\}', sent(stub))

@@ -136,7 +136,7 @@ FILTER = {"type": "file_search", "filters": {"type": "eq", "key": "owner", "valu
         ("responses", {"input": [{"id": "msg_1"}]}, 404, "item_not_found"),
         ("responses", {"background": True}, 400, "stored_history"),
         ("responses", {"tools": [FILTER]}, 422, "verbatim"),
-        ("chat/completions", {"messages": PICTURE}, 422, "media_refused"),
+        ("chat/completions", {"messages": PICTURE, "profile": "refusing"}, 422, "media_refused"),
         ("embeddings", {"input": [1, 2]}, 422, "media_refused"),
         ("responses", {"input": "DE89370400440532013000", "profile": "careful"}, 422, "blocked"),
     ],

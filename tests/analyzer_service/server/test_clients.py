@@ -224,14 +224,14 @@ LARGE_BODIES = {
 
 
 @pytest.mark.parametrize("kind", LARGE_BODIES)
-def test_without_room_a_large_body_is_refused_and_smaller_ones_pass(hasty, pool, kind):
+def test_without_room_a_large_body_is_withheld_and_smaller_ones_pass(hasty, pool, kind):
     first = pool.submit(post, hasty, route=f"/hold/{kind}", **LARGE_BODIES[kind]())
     reach(hasty, kind, "held")
     second = pool.submit(post, hasty, **LARGE_BODIES[kind]())
     for smaller in (BODY, iter([BODY]), padded(0.7)):
         assert is_read(post(hasty, smaller))
-    assert refusal(second.result()) == (503, "overloaded")
-    assert second.result().headers["Retry-After"]
+    assert [span["entity_type"] for span in second.result().json()] == ["UNSCANNED"]
+    assert second.result().headers["X-PII-Warning"] == "unscanned: overloaded"
     let_go(hasty, kind)
     assert first.result().is_success
     assert is_read(post(hasty, **LARGE_BODIES[kind]()))
