@@ -1,14 +1,15 @@
 """The text in a picture, with the place of each character. It needs the extra `ocr`.
 
-RapidOCR finds the lines in a reduced picture. Its recognition model then reads each of them at
-full size. The model is called directly, since its output says where each character stands.
+RapidOCR brings two models: one finds the lines, and one reads each of them. They are called
+directly, since its pipeline misses sparse text in a large picture, and needs more memory.
 """
 
 import cmath
+import math
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple, TypeAlias
 
 import cv2
@@ -16,7 +17,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image
-from rapidocr import RapidOCR
+from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
 from analyzer_service.documents.content import Box, Content, Passage, Unread
 from analyzer_service.documents.layout import Fragment, rows_of
@@ -25,10 +26,16 @@ _Pixels: TypeAlias = NDArray[Any]
 _Corners: TypeAlias = NDArray[np.float32]  # clockwise, from the top left of the text
 
 _MODELS = files("rapidocr") / "models"
-# Lines are sought at this size at most, and a long picture in strips. That bounds the memory.
-_SHORT_SIDE, _WIDTH, _STRIP_PIXELS, _STRIP_OVERLAP = 1600, 3840, 2_000_000, 128
+_FINDER, _RECOGNIZER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
+_SHORT_SIDE = 1600  # lines are sought at this size at most, and read at full size
+_TILE, _TILE_MARGIN = 832, 32  # in larger tiles, the model overlooks text that stands alone
+_MEAN, _DEVIATION = np.array([(124, 116, 104), (58, 57, 57)], np.float32)  # ImageNet's
+_FLAT = 8  # shades between the darkest and the lightest pixel of an empty tile
+_OUTLINES = DBPostProcess(box_thresh=0.5, unclip_ratio=1.6, use_dilation=True, max_candidates=10**5)
 _LINE_HEIGHT = 48  # as the model was trained
 _SURE, _LEGIBLE = 0.9, 0.6  # probabilities
+
+cv2.setNumThreads(1)
 
 
 class _Line(NamedTuple):
@@ -85,21 +92,32 @@ def _fragment(line: _Line, direction: complex) -> Fragment:
     return Fragment(line.text, xs[0], top, xs[3], bottom, tuple(boxes))
 
 
-def _find_lines(pixels: _Pixels) -> Iterator[_Corners]:
+def _find_lines(pixels: _Pixels) -> list[_Corners]:
     height, width = pixels.shape[:2]
-    scale = min(1, _SHORT_SIDE / min(height, width), _WIDTH / width)
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    reduced = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-    step = _STRIP_PIXELS // size[0] - 2 * _STRIP_OVERLAP
-    for start in range(0, size[1], step):
-        top = max(0, start - _STRIP_OVERLAP)
-        strip = reduced[top : start + step + _STRIP_OVERLAP]
-        # The model takes multiples of 32, and stretching would blur small print.
-        margins = ((0, -strip.shape[0] % 32), (0, -strip.shape[1] % 32), (0, 0))
-        found = getattr(_detector()(np.pad(strip, margins, "edge")), "boxes", None)
-        for corners in () if found is None else found + np.array([0, top]):
-            if start <= corners[:, 1].mean() < start + step:
-                yield (corners / scale).astype(np.float32)
+    scale = min(1, _SHORT_SIDE / min(height, width))
+    reduced = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    is_text = np.zeros(reduced.shape[:2], np.float32)
+    for (top, bottom), (left, right) in product(*map(_tile_edges, is_text.shape)):
+        y, x = max(0, top - _TILE_MARGIN), max(0, left - _TILE_MARGIN)
+        tile = reduced[y : bottom + _TILE_MARGIN, x : right + _TILE_MARGIN]
+        if np.ptp(tile, axis=(0, 1)).max() > _FLAT:
+            found = _text_probability(tile)
+            is_text[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
+    outlines, _ = _OUTLINES(is_text[None, None], (height, width))
+    return [corners.astype(np.float32) for corners in outlines]
+
+
+def _tile_edges(length: int) -> Iterator[tuple[int, int]]:
+    count = math.ceil(length / _TILE)
+    return pairwise(length * index // count for index in range(count + 1))
+
+
+def _text_probability(tile: _Pixels) -> _Pixels:
+    # The model takes multiples of 32, and stretching would blur small print.
+    padded = np.pad(tile, ((0, -tile.shape[0] % 32), (0, -tile.shape[1] % 32), (0, 0)), "edge")
+    batch = ((padded - _MEAN) / _DEVIATION).transpose(2, 0, 1)[None]
+    [[[probabilities]]] = _model(_FINDER).run(None, {"x": batch})
+    return np.asarray(probabilities)
 
 
 def _read_any_way_up(pixels: _Pixels, corners: _Corners, likely: complex | None) -> _Line:
@@ -125,9 +143,8 @@ def _read_line(pixels: _Pixels, corners: _Corners) -> _Line:
         pixels, transform, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )
     cut = cv2.resize(cut, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA)
-    session, alphabet = _recognizer()
     batch = cut.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
-    [[scores]] = session.run(None, {"x": batch})
+    [[scores]] = _model(_RECOGNIZER).run(None, {"x": batch})
 
     # CTC: each step names a character or a blank, and a repeated character counts once.
     best = scores.argmax(axis=1)
@@ -136,7 +153,7 @@ def _read_line(pixels: _Pixels, corners: _Corners) -> _Line:
         return _Line("", 0, corners, [])
     centres = (steps + 0.5) / len(best)
     edges = [0.0, *map(float, (centres[:-1] + centres[1:]) / 2), 1.0]
-    text = "".join(alphabet[index] for index in best[steps])
+    text = "".join(_alphabet()[index] for index in best[steps])
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     confidence = float(scores[steps].max(axis=1).mean())
     return _Line(text[start:end], confidence, corners, edges[start : end + 1])
@@ -152,32 +169,14 @@ def _elongation(corners: _Corners) -> float:
 
 
 @cache
-def _detector() -> Any:
-    cv2.setNumThreads(1)
-    return RapidOCR(
-        params={
-            "Global.use_cls": False,
-            "Global.use_rec": False,
-            "Global.use_preprocess_img": False,
-            "Global.use_vertical_padding": False,
-            "Global.log_level": "critical",
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
-            # With a path, it never tries to download a model.
-            "Det.model_path": str(_MODELS / "PP-OCRv6_det_small.onnx"),
-            "Det.limit_type": "max",
-            "Det.limit_side_len": _STRIP_PIXELS,
-            "Det.max_candidates": 100_000,
-        }
-    )
-
-
-@cache
-def _recognizer() -> tuple[Any, list[str]]:
+def _model(name: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_cpu_mem_arena = False
-    model = str(_MODELS / "PP-OCRv6_rec_small.onnx")
-    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-    characters = session.get_modelmeta().custom_metadata_map["character"].splitlines()
-    return session, ["", *(character[:1] or " " for character in characters), " "]
+    return onnxruntime.InferenceSession(str(_MODELS / name), options, ["CPUExecutionProvider"])
+
+
+@cache
+def _alphabet() -> list[str]:
+    characters = _model(_RECOGNIZER).get_modelmeta().custom_metadata_map["character"].splitlines()
+    return ["", *(character[:1] or " " for character in characters), " "]

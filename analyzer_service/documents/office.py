@@ -143,8 +143,8 @@ def _part(part: Part, job: Job) -> Iterator[Content]:
         yield from _unseen(_SHOWN[kind], root, job)
     elif kind in _TEMPLATES:
         root = parse(part.blob)
-        etree.strip_attributes(root, "name", "type")  # of layouts and placeholders: "Blank"
         yield hidden(_TEMPLATES[kind], View().text(root).split("\n"))
+        etree.strip_attributes(root, "name", "type")  # of layouts and placeholders: "Blank"
         yield from _unseen(_TEMPLATES[kind], root, job)
     elif kind == "worksheet":
         yield from _formulas("formulas and page headers", part, job)

@@ -8,7 +8,13 @@ from typing import Any
 
 from pypdf import PageObject, PdfReader
 from pypdf.errors import LimitReachedError
-from pypdf.generic import DictionaryObject, IndirectObject, NameObject, StreamObject, TextStringObject
+from pypdf.generic import (
+    DictionaryObject,
+    IndirectObject,
+    NameObject,
+    StreamObject,
+    TextStringObject,
+)
 
 from analyzer_service.documents.content import (
     Attachment,
@@ -73,7 +79,11 @@ def _beside_the_pages(pdf: PdfReader, job: Job) -> Iterator[Content]:
         seen: set[int] = set()
         for key, part in (*pdf.trailer.items(), *pdf.root_object.items()):
             if key != "/Root":
-                strings = (text for text in _strings(DictionaryObject({NameObject(key): part}), seen) if text not in shown)
+                strings = (
+                    text
+                    for text in _strings(DictionaryObject({NameObject(key): part}), seen)
+                    if text not in shown
+                )
                 yield hidden(_PLACES.get(key, "hidden text"), strings)
 
 

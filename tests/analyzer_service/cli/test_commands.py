@@ -5,14 +5,28 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from analyzer_service.cli import main
 from analyzer_service.cli.curves import Curve, Row
+from tests.analyzer_service.documents.reading import shown
 from tests.helpers import COMMAND, ROOT
-from tests.office_files import PICTURE, excel, mail, pdf, word
+from tests.office_files import (
+    AMOUNT,
+    IBAN,
+    NAME,
+    PICTURE,
+    SAMPLES,
+    encoded,
+    excel,
+    mail,
+    pdf,
+    screenshot,
+    word,
+)
 
 MAIL = "jana@example.de"
 WITH_WATCHED_REVIEWER = """
@@ -80,7 +94,7 @@ def test_a_folder_is_scanned_and_what_was_not_read_is_named(tmp_path):
     os.mkfifo(tmp_path / "sub" / "pipe")
     for name, data in {
         ".env": MAIL.encode(),
-        "a.pdf": pdf([PICTURE], ["An Jörg Müller"]),
+        "a.pdf": pdf([PICTURE], ["Viele Grüße, Jörg Müller"]),
         "b.docx": word("DE89 3704 0044 0532 0130 00"),
         "sub/c.eml": bytes(mail(attachments={"d.xlsx": excel([["Steuer-ID"], [4703689281]])})),
     }.items():
@@ -94,8 +108,31 @@ def test_a_folder_is_scanned_and_what_was_not_read_is_named(tmp_path):
         (f"{tmp_path}/sub/c.eml", "d.xlsx, Liste!A2", "4703689281"),
     ]
     named = [line.split(": ")[0] for line in done.stderr.decode().splitlines()]
-    assert named == [f"{tmp_path}/{name}" for name in ("a.pdf", "sub/circle", "sub/pipe")]
+    assert named == [f"{tmp_path}/{name}" for name in ("sub/circle", "sub/pipe")]
     assert done.returncode == 2
+
+
+def test_what_programs_write_for_themselves_is_no_finding(tmp_path):
+    for name, make in SAMPLES.items():
+        (tmp_path / name).write_bytes(make()[1])
+    done = scan("--json", tmp_path)
+    findings = [row for row in map(json.loads, done.stdout.splitlines()) if row["score"] > 0.7]
+    found = {(Path(row["file"]).name, row["text"].replace(" ", "")) for row in findings}
+    assert found == {(name, text.replace(" ", "")) for name in SAMPLES for text in (NAME, IBAN)}
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_mask_writes_a_redacted_picture():
+    done = scan("--mask", input=encoded(screenshot()))
+    assert (done.returncode, done.stdout[:4]) == (1, b"\x89PNG")
+    text = shown(done.stdout)
+    assert AMOUNT in text
+    assert not re.search("Jana|Roth|DE89|0130", text)
+
+
+def test_mask_writes_no_picture_that_was_not_read():
+    done = scan("--mask", input=encoded(screenshot())[:900])
+    assert (done.returncode, done.stdout) == (2, b"")
 
 
 def test_clean_documents_and_empty_files_are_clean(tmp_path):

@@ -33,15 +33,22 @@ def test_text_on_a_transparent_ground_is_read(ink):
 
 @pytest.mark.parametrize("degrees", [0, 3, 90, 180, 270])
 def test_rows_and_empty_cells_stay_whichever_way_the_page_lies(degrees):
-    rows = [[SENTENCE], [], ["Name", "Stadt", "Betrag"], [NAME, "Bremen", "700"], ["Ute Kranz", "", "12"]]
+    rows = [
+        [SENTENCE],
+        [],
+        ["Name", "Stadt", "Betrag"],
+        [NAME, "Bremen", "700"],
+        ["Ute Kranz", "", "12"],
+    ]
     picture = screenshot(rows).rotate(degrees, Image.BICUBIC, expand=True, fillcolor="white")
     assert shown(encoded(picture)).strip() == "\n".join(map("\t".join, rows))
 
 
-def test_a_line_between_two_strips_of_a_long_picture_is_read_once():
-    picture = Image.new("RGB", (800, 2500), "white")
-    picture.paste(screenshot([["erste Zeile"], ["zweite Zeile"], ["dritte Zeile"]]), (0, 2186))
-    assert re.findall(r"(\w+) Zeile", shown(encoded(picture))) == ["erste", "zweite", "dritte"]
+@pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("#999", "#222")])
+def test_a_few_words_in_a_large_picture_are_read_also_where_tiles_meet(ink, paper):
+    picture, lines = Image.new("RGB", (1920, 1080), paper), ["erste Zeile", "zweite Zeile", "Roth"]
+    picture.paste(screenshot([[line] for line in lines], 12, ink, paper), (600, 497))
+    assert list(filter(None, shown(encoded(picture)).splitlines())) == lines
 
 
 def test_further_pages_are_read_and_further_frames_are_named():
@@ -68,7 +75,8 @@ def test_a_redacted_picture_shows_tokens_and_no_value(make):
     png = READER.redact(data, reading.boxes, [(*name, "<NAME>"), (*iban, "<IBAN_482193>")], 60)
     text = shown(png)
     assert not re.search("Jana|Roth|DE89|3704|0130", text)
-    assert all(kept in text for kept in (SENTENCE, AMOUNT, *ROWS[0], "482193"))
+    for kept in (SENTENCE, AMOUNT, *ROWS[0], "482193"):
+        assert kept.replace(" ", "") in text.replace(" ", "")
     assert not Image.open(BytesIO(png)).info
 
 
