@@ -17,7 +17,8 @@ profiles:
       - Nordlicht GmbH
       - docs.nordlicht.example # with all its links
     tools:
-      never: [send_to_supplier] # web tools get no values anyway
+      never: [send_to_supplier] # on the proxy, web tools get no values anyway
+    media: refuse # no pictures or files at all
 
   # For coding agents, which read files and write them back: /profiles/agents/…
   agents:
@@ -26,4 +27,7 @@ profiles:
       # Secrets are masked, not blocked: one key in a file would end the whole task.
       IP_ADDRESS: keep # the agent has to reason about networks
       MAC_ADDRESS: keep
+    tools:
+      restore: all # also on /v1/restore: a file that is written back needs its real values
+      never: [WebSearch, WebFetch, web_search, web_fetch, google_web_search]
     media: redact # the model sees screenshots, with their values painted over

@@ -29,7 +29,7 @@ from analyzer_service.engine.engine import Analysis, Engine, UnscannedError
 from analyzer_service.engine.merge import Ranges
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.policy_file import on_trial
-from analyzer_service.engine.profiles import BUILT_IN, Profile, decision
+from analyzer_service.engine.profiles import BUILT_IN, PERSONAL, Profile, decision
 from analyzer_service.engine.receipt import blocked_by
 from analyzer_service.engine.registry import canonical
 from analyzer_service.engine.telemetry import Telemetry
@@ -132,13 +132,16 @@ def _inspect(text: str, engine: Engine, policy: Policy, telemetry: Telemetry) ->
 
     rows = [row(span, True, _reason(span, policy.profile)) for span in analysis.spans]
     rows += [row(span, False, decision(span, is_masked=False)) for span in _readable(analysis)]
+    off = engine.registry.types - policy.selection.names.keys()
+    usual = {*engine.registry.default_types, *PERSONAL.actions, "ORGANIZATION"}
     near_misses = _near_misses(analysis, engine, policy, telemetry)
     rows += [row(span, False, "Left readable: its score is too low") for span in near_misses]
     return {
         "spans": sorted(rows, key=lambda row: row["start"]),
         "tables": [[_column(verdict, policy) for verdict in table] for table in analysis.tables],
         "unscanned": sorted({gap.kind for gap in analysis.gaps}),
-        "off_types": sorted(engine.registry.types - policy.selection.names.keys()),
+        "off_types": sorted(off & usual),
+        "optional_types": sorted(off - usual),
         "sensitive": sorted(analysis.sensitive),
         "profile": policy.profile.name,
         "is_built_in": policy.profile.name in BUILT_IN,

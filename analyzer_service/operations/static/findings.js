@@ -6,7 +6,7 @@ const OTHER_HUE = 330;
 const MOST_VALUES = 50; // of each type
 const MOST_OPEN_VALUES = 5; // a longer list starts closed
 const LONGEST_VALUE = 80;
-const NO_RESULT = { text: "", found: { spans: [], tables: [], off_types: [] } };
+const NO_RESULT = { text: "", found: { spans: [], tables: [], off_types: [], optional_types: [] } };
 const opened = new Map(); // what the user has opened or closed, which outlasts a new scan
 
 export function drawFindings({ text, found } = NO_RESULT) {
@@ -21,8 +21,14 @@ export function drawFindings({ text, found } = NO_RESULT) {
   drawPanel("readable-values", [
     ...byType(readable, readable.length <= MOST_OPEN_VALUES),
     ...(off ? [hint(`This profile never masks ${off}, so such values are not listed.`)] : []),
+    ...(found.optional_types.length ? [optionalTypes(found.optional_types)] : []),
   ]);
   byId("scores-hint").hidden = !spans.length;
+}
+
+function optionalTypes(types) {
+  const title = element("summary", { className: "hint" }, `${count(types.length, "more type")} can be turned on`);
+  return element("details", {}, title, hint(types.join(", ")));
 }
 
 function drawPanel(id, nodes) {

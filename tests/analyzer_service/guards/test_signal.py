@@ -21,7 +21,7 @@ def long_text():
 def test_the_reply(api):
     answer = ask(api, request={"messages": [{"role": "user", "content": f"An {MAIL}"}]})
     span = {"path": "/messages/0/content", "entity_type": "EMAIL_ADDRESS", "start": 3, "end": 18}
-    expected = {"name": "pd", "match": True, "reason": "found", "coverage": 1}
+    expected = {"name": "pd", "match": True, "reason": "found", "coverage": 1, "sensitive": []}
     assert answer == expected | {"spans": [span | {"score": 1}]}
 
 
@@ -80,9 +80,10 @@ def test_what_was_found_counts_whatever_was_left_unread(api_with, slow_model):
 @pytest.mark.parametrize(
     ("rule", "match"),
     [
-        ({}, False),
-        ({"min_coverage": 0.9}, True),
-        ({"min_coverage": 0.9, "on_unknown": "no_match"}, False),
+        ({}, True),
+        ({"on_unscanned": "best_effort"}, False),
+        ({"on_unscanned": "best_effort", "min_coverage": 0.9}, True),
+        ({"on_unknown": "no_match"}, False),
         ({"on_unscanned": "match", "on_unknown": "no_match"}, True),
         ({"on_unscanned": "no_match", "min_coverage": 0.9}, False),
         ({"on_unscanned": "unknown"}, True),

@@ -387,7 +387,8 @@ def test_a_column_counts_as_a_type_only_if_that_is_on(api, profile, masked_as):
 
 def test_the_page_offers_only_what_the_server_would_follow(api, api_with):
     assert "<option selected>personal" in api.get("/").text
-    assert "<option selected>classic" in api.get("/profiles/classic", follow_redirects=True).text
+    assert "<option selected>classic" in api.get("/profiles/classic/").text
+    assert api.get("/profiles/classic").location == "classic/"
     page = api_with(mandate=True, force_language="de").get("/").text
     assert "classic" in page and "German" in page
     assert "personal" not in page and "English" not in page

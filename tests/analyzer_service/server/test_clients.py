@@ -66,8 +66,8 @@ def state(name):
         states[name] = "let go"
     return states.get(name, "")
 
-def with_test_routes(settings):
-    app = create_app(settings)
+def with_test_routes(settings, **options):
+    app = create_app(settings, **options)
     app.post("/hold/<name>")(hold)
     app.post("/stream/<name>")(stream)
     app.route("/state/<name>", methods=["GET", "DELETE"])(state)
