@@ -1,14 +1,15 @@
 """RTF. striprtf reads the body and skips every other group, unless its control word is removed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from striprtf.striprtf import destinations, rtf_to_text
 
 from analyzer_service.documents.content import Attachment, Content, Unread, hidden, paragraph
 from analyzer_service.documents.limits import Job
 
-_GROUP = re.compile(r"\{\s*(\\\*\s*)?\\([a-zA-Z]+)(-?\d+)? ?")
+# An escaped character, the start of a group with its control word, or the end of one.
+_BRACE = re.compile(r"\\[\\{}]|\{(?:\s*(\\\*\s*)?\\([a-zA-Z]+)(?:-?\d+)? ?)?|\}")
 _SHOWN = re.compile(r"(header|footer)[lrf]?|footnote|annotation|shp|shpinst|shptxt")
 _TECHNICAL = re.compile(
     r"fonttbl|colortbl|stylesheet|latentstyles|list\w*table|rsidtbl|themedata|colorschememapping"
@@ -17,17 +18,18 @@ _TECHNICAL = re.compile(
 )
 _PICTURE = re.compile(r"\\pict\b((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*+)\}")
 _MARKUP = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-z]+-?\d*")
-_DELETED = re.compile(r"\\deleted\b")
+_DELETED, _INSERTED = re.compile(r"\\deleted\b"), re.compile(r"\\revised\b")
 _CELL = re.compile(r"\\(?:nest)?cell\b ?")
 
 
 def read(data: bytes, job: Job) -> Iterator[Content]:
     source = _CELL.sub(r"\\tab ", data.decode("latin-1"))
-    shown = _text(_DELETED.sub(r"\\*", _GROUP.sub(_opened_if_shown, source)))
+    shown = _text(_DELETED.sub(r"\\*", _opened(source, _SHOWN.fullmatch)))
     yield paragraph("body", shown)
     if job.wants_hidden:
         known = set(shown.split("\n"))
-        lines = _text(_GROUP.sub(_opened, source)).split("\n")
+        everything = _opened(source, lambda word: not _TECHNICAL.fullmatch(word))
+        lines = (_text(everything) + _text(_INSERTED.sub(r"\\*", everything))).split("\n")
         yield hidden("hidden text", (line for line in lines if line not in known))
     for number, picture in enumerate(_PICTURE.finditer(source), start=1):
         if re.search(r"\\(png|jpeg)blip", picture[1]) and "\\bin" not in picture[1]:
@@ -42,13 +44,20 @@ def _text(source: str) -> str:
     text: str = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     # A character beyond U+FFFF is written as two halves.
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return whole.replace("\t\n", "\n")  # a row's last cell ends like the others
+    return f"{whole}\n".replace("\t\n", "\n")  # a row's last cell ends like the others
 
 
-def _opened_if_shown(group: re.Match[str]) -> str:
-    return r"{\par " if _SHOWN.fullmatch(group[2]) else group[0]
+def _opened(source: str, is_wanted: Callable[[str], object]) -> str:
+    """The source with each wanted group as a paragraph of the body."""
+    ends: list[str] = []
 
+    def replacement(brace: re.Match[str]) -> str:
+        if brace[0] == "}" and ends:
+            return ends.pop()
+        if not brace[0].startswith("{"):
+            return brace[0]
+        is_opened = (brace[1] or brace[2] in destinations) and is_wanted(brace[2])
+        ends.append(r"\par}" if is_opened else "}")
+        return r"{\par " if is_opened else brace[0]
 
-def _opened(group: re.Match[str]) -> str:
-    is_skipped = group[1] or group[2] in destinations
-    return r"{\par " if is_skipped and not _TECHNICAL.fullmatch(group[2]) else group[0]
+    return _BRACE.sub(replacement, source)

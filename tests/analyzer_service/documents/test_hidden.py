@@ -1,5 +1,6 @@
 """What a file holds and does not show: `scan` gets it, and a model does not."""
 
+import re
 from io import BytesIO
 
 import pytest
@@ -93,7 +94,7 @@ HIDING_PLACES = {
     "XMP author": with_xmp,
     "creator": lambda: pdf(["Text"], edit=lambda canvas: canvas.setCreator(NAME)),
     "RTF property": lambda: rb"{\rtf1{\info{\*\manager %b}}Text}" % NAME.encode(),
-    "RTF deletion": lambda: rb"{\rtf1 Text{\deleted %b}}" % NAME.encode(),
+    "RTF deletion": lambda: rb"{\rtf1 Text {\deleted %b}}" % NAME.encode(),
     "photographer": lambda: with_exif(ExifTags.Base.Artist, NAME),
 }
 
@@ -102,7 +103,7 @@ HIDING_PLACES = {
 def test_only_scan_gets_a_hidden_value(place):
     data = HIDING_PLACES[place]()
     file = read(data)
-    assert NAME in file.text
+    assert re.search(rf"\b{NAME}\b", file.text)
     assert not file.unread
     assert NAME not in shown(data)
 

@@ -80,6 +80,14 @@ def test_a_redacted_picture_shows_tokens_and_no_value(make):
     assert not Image.open(BytesIO(png)).info
 
 
+def test_a_token_with_no_room_stays_legible_in_a_legend():
+    reading = READER.read("", "", data := encoded(screenshot(size=12)), 60)
+    value = (*re.search("Jana", reading.text).span(), "<FIRST_NAME_482193>")
+    text = shown(READER.redact(data, reading.boxes, [value], 60)).replace(" ", "")
+    assert "[1]=<FIRST_NAME_482193>" in text
+    assert "Roth" in text
+
+
 def test_only_a_picture_can_be_redacted():
     with pytest.raises(UnreadableError):
         READER.redact(pdf([NAME]), [], [], 60)
