@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Mapping
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -32,10 +33,13 @@ class _DuplicateKey(str):
     __hash__ = object.__hash__
 
 
-def json_body(keep_duplicates: bool = False) -> dict[str, Any]:
+def json_body(keep_duplicates: bool = False, keep_digits: bool = False) -> dict[str, Any]:
     """A guard keeps duplicate keys: its caller sends the original on, and parsers differ."""
     settings = current_engine().settings
-    return _parse_body(_read(settings.max_body_bytes), settings.max_depth, keep_duplicates)
+    make_object = _with_duplicates if keep_duplicates else None
+    parse = partial(json.loads, strict=False, object_pairs_hook=make_object)
+    parse = partial(parse, parse_float=Digits) if keep_digits else parse
+    return _parse_body(_read(settings.max_body_bytes), settings.max_depth, parse)
 
 
 def values_of(body: Mapping[str, Any], key: str) -> list[Any]:
@@ -109,9 +113,9 @@ def _check_size(size: int, limit: int) -> None:
         raise too_large(f"The body may be {limit} bytes at most")
 
 
-def _parse_body(data: bytes, max_depth: int, keep_duplicates: bool) -> dict[str, Any]:
+def _parse_body(data: bytes, max_depth: int, parse: Callable[[str], Any]) -> dict[str, Any]:
     try:
-        body = _parse_json(data.decode("utf-8-sig", "surrogateescape"), max_depth, keep_duplicates)
+        body = _parse_json(data.decode("utf-8-sig", "surrogateescape"), max_depth, parse)
     except json.JSONDecodeError as error:
         message = f"The body is not valid JSON: {error.msg}, at position {error.pos}"
         raise ApiError(400, "invalid_json", message) from None
@@ -122,14 +126,13 @@ def _parse_body(data: bytes, max_depth: int, keep_duplicates: bool) -> dict[str,
     return body
 
 
-def _parse_json(source: str, max_depth: int, keep_duplicates: bool) -> Any:
+def _parse_json(source: str, max_depth: int, parse: Callable[[str], Any]) -> Any:
     """Raises ValueError for what is no JSON. Line breaks may stand unescaped in a string."""
     if _count_marks(source) > MAX_VALUES and _count_marks(_STRING.sub("", source)) > MAX_VALUES:
         raise too_large(f"JSON may hold {MAX_VALUES} values at most")
     too_deep = too_large(f"JSON is nested more than {max_depth} levels deep")
-    make_object = _with_duplicates if keep_duplicates else None
     try:
-        value = json.loads(source, strict=False, parse_float=Digits, object_pairs_hook=make_object)
+        value = parse(source)
     except RecursionError:
         raise too_deep from None
     level = [value]

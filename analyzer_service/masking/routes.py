@@ -46,7 +46,7 @@ audit_log = logging.getLogger("audit")
 @documented(request=ProtectRequest, reply=Protected)
 def protect() -> Response:
     """Replace personal data with tokens, in a text or in a whole provider request."""
-    body = json_body()
+    body = json_body(keep_digits=True)
     options = ProtectOptions.read(body, current_telemetry().warnings)
     return protected(body, options, current_policy(options))
 
@@ -80,7 +80,7 @@ def protected(body: dict[str, Any], options: ProtectOptions, policy: Policy) -> 
 @documented(request=RestoreRequest, reply=Restored)
 def restore() -> Response:
     """Put the values back, in a text, a piece of a stream or a whole provider response."""
-    body, engine, telemetry = json_body(), current_engine(), current_telemetry()
+    body, engine, telemetry = json_body(keep_digits=True), current_engine(), current_telemetry()
     options = RestoreOptions.read(body, telemetry.warnings)
     telemetry.correlation_id = options.correlation_id
     place = Place(("text",), "assistant", options.tool, escapes=int(options.tool is not None))

@@ -89,7 +89,7 @@ def in_the_providers_shape(response: Response) -> Response:
 def _fill(outgoing: Request, route: Route) -> RememberingRestorer:
     """Adds the masked body and the headers. Returns what restores the answer."""
     engine, telemetry, endpoint = current_engine(), current_telemetry(), route.endpoint
-    body = json_body() if endpoint.request else {}
+    body = json_body(keep_digits=True) if endpoint.request else {}
     policy = current_policy(ScanOptions(profile=_profile_name(body.pop("profile", None))))
     # Not the provider's credential, which expires.
     scope = json.dumps(["proxy", telemetry.team, request.headers.get("X-PII-Scope", "")])

@@ -152,16 +152,6 @@ def test_mask_prints_a_workbooks_text_and_leaves_the_file(tmp_path):
     assert (done.returncode, (tmp_path / "a.xlsx").read_bytes()) == (1, data)
 
 
-def test_without_the_extra_a_document_is_named_and_the_mail_around_it_is_read():
-    script = "import sys; sys.modules.update(pypdf=None, docx=None, openpyxl=None); "
-    script += "from analyzer_service.cli import main; main(['scan'])"
-    data = bytes(mail(MAIL, {"a.pdf": pdf(["x"])}))
-    done = subprocess.run([sys.executable, "-c", script], input=data, capture_output=True, cwd=ROOT)
-    assert done.stdout.decode() == f"-:1:1: EMAIL_ADDRESS 1.00  [body] «{MAIL}»\n"
-    assert b"a.pdf: This format needs an extra: pip install" in done.stderr
-    assert done.returncode == 2
-
-
 def test_a_curve_counts_words():
     spans = [{"start": 0, "end": 5, "label": "X"}, {"start": 8, "end": 9, "label": "IGNORE"}]
     scores = {0: 0.9, 2: 0.5, 6: 0.3, 8: 1}

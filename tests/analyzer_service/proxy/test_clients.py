@@ -45,7 +45,17 @@ def in_a_namespace():
     ]
     if subprocess.run([*unshare, "-", "true"], capture_output=True).returncode:
         pytest.skip("no network namespace can be made here")
-    command = [*unshare, "-", sys.executable, "-m", "pytest", "-p", "no:cacheprovider", __file__]
+    command = [
+        *unshare,
+        "-",
+        sys.executable,
+        "-m",
+        "pytest",
+        "-n0",
+        "-p",
+        "no:cacheprovider",
+        __file__,
+    ]
     done = subprocess.run(
         command, env=os.environ | {"ISOLATED": "1"}, capture_output=True, text=True
     )

@@ -216,10 +216,11 @@ def test_files_that_run_out_unforeseen(server, send):
         worker.rlimit(resource.RLIMIT_NOFILE, (1024, 1024))
 
 
+LARGE = padded(1.5)
 LARGE_BODIES = {
-    "announced": lambda: {"data": padded(1.5)},
-    "chunked": lambda: {"data": iter([padded(1.5)])},
-    "gzip": lambda: {"data": gzip.compress(padded(1.5)), "encoding": "gzip"},
+    "announced": lambda body=LARGE: {"data": body},
+    "chunked": lambda body=LARGE: {"data": iter([body])},
+    "gzip": lambda body=LARGE: {"data": gzip.compress(body), "encoding": "gzip"},
 }
 
 
@@ -227,7 +228,8 @@ LARGE_BODIES = {
 def test_without_room_a_large_body_is_withheld_and_smaller_ones_pass(hasty, pool, kind):
     first = pool.submit(post, hasty, route=f"/hold/{kind}", **LARGE_BODIES[kind]())
     reach(hasty, kind, "held")
-    second = pool.submit(post, hasty, **LARGE_BODIES[kind]())
+    new = json.dumps({"text": f"Not in the cache: {kind}"}).encode().ljust(int(1.5 * MB))
+    second = pool.submit(post, hasty, **LARGE_BODIES[kind](new))
     for smaller in (BODY, iter([BODY]), padded(0.7)):
         assert is_read(post(hasty, smaller))
     assert [span["entity_type"] for span in second.result().json()] == ["UNSCANNED"]
