@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ from benchmarks.targets import Row
 from benchmarks.texts import Prose
 
 ROUTE = "/proxy/llm/v1/chat/completions"
-_PIECES = ["Bitte ", "schreibe ", "an <EMAIL", "_ADDRESS", "_1>", ", dass ", "alles ", "passt. "]
+_DIGITS = re.compile(r"<EMAIL_ADDRESS_(\d+)>")
 
 
 def turn() -> Iterator[Row]:
@@ -102,13 +103,24 @@ async def _read_streams(
 async def _answer(request: web.Request) -> web.StreamResponse:
     """In a stream, `n` is the number of events and `top_p` the pause between them."""
     body: dict[str, Any] = await request.json()
+    digits = found[1] if (found := _DIGITS.search(body["messages"][-1]["content"])) else 1
+    pieces = [
+        "Bitte ",
+        "schreibe ",
+        "an <EMAIL",
+        "_ADDRESS",
+        f"_{digits}>",
+        ", dass ",
+        "es ",
+        "passt. ",
+    ]
     if not body.get("stream"):
-        message = {"role": "assistant", "content": "".join(_PIECES)}
+        message = {"role": "assistant", "content": "".join(pieces)}
         return web.json_response({"choices": [{"index": 0, "message": message}]})
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
     for number in range(body["n"]):
-        choice = {"index": 0, "delta": {"content": _PIECES[number % len(_PIECES)]}}
+        choice = {"index": 0, "delta": {"content": pieces[number % len(pieces)]}}
         await response.write(f"data: {json.dumps({'choices': [choice]})}\n\n".encode())
         if body["top_p"]:
             await asyncio.sleep(body["top_p"])
