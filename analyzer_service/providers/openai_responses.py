@@ -360,7 +360,7 @@ class ResponsesStream(Stream):
             self._items[index] = event["item"]
         elif kind == "response.created":
             self._response = {"id": string_at(event["response"], "id"), "object": "response"}
-        if self._is_left(event):
+        if "response" not in event and self._is_left(event):
             yield event
         elif stage == "delta":
             yield self._delta(event, key, self._place_of(index, subject))

@@ -71,6 +71,7 @@ def test_a_call_at_the_provider_is_shown_as_it_runs_and_goes_back_so(server, stu
     stub.fault = answer
     reply = post(server, "responses", stream=is_streamed)
     assert MAIL not in reply.text and token_in(stub, "EMAIL_ADDRESS") in reply.text
+    assert "broke_off" not in reply.text
     post(server, "responses", input=[user(TEXT), *items()])
     assert stub.requests[1]["input"][1:] == items()
 
