@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from analyzer_service.engine.engine import Analysis, Engine
@@ -19,16 +20,11 @@ from recognizers.spans import Rank, Source, Span
 
 _SOURCE = Source("EncodedFile", Rank.MANUAL)
 _KIND = "a file in base64 that is binary or holds a personal value"
-_SIGN = r"(?:[A-Za-z\d+/]|\\/)"  # some encoders of JSON escape the slash
 _BREAK = r"(?:\r?\n|(?:\\+r)?\\+n)"
-_CLUE = re.compile(r";base64,|[A-Za-z\d+/]{24}")
-_ENCODED = re.compile(
-    rf"(?P<url>{DATA_URL})?(?P<data>(?<![A-Za-z\d+/\\])|(?<=\\n))(?(url)|(?={_SIGN}{{24}}))"
-    rf"(?:[A-Za-z\d+/]++|\\/|(?<=[A-Za-z\d+/]{{40}}){_BREAK}"
-    rf"(?={_SIGN}{{40}}|{_SIGN}++={{0,2}}(?:{_BREAK}|[\"']|$)))++={{0,2}}",
-    re.ASCII,
-)
-_NO_DATA = re.compile(r"\\+[rn]|[^A-Za-z\d+/]")
+_STANDARD, _URL_SAFE = r"[A-Za-z\d+/]", r"[A-Za-z\d_-]"
+_SHORTEST, _SHORTEST_ANNOUNCED = 24, 8
+_CLUE = re.compile(rf"base64|[\w+/-]{{{_SHORTEST}}}", re.ASCII)
+_NO_DATA = re.compile(r"\\+[rn]|[^\w+/-]")
 _STARTS_LIKE_A_FILE = re.compile(SIGNATURES)
 _ANNOUNCED = re.compile(r"""(?i)["' ]base64["'\\\r\n]|(?:mime|media|content)[_-]?type""")
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]|[\udc80-\udcbf]")
@@ -41,19 +37,53 @@ class Encoded(NamedTuple):
     text: str | None  # None if it is binary
 
 
-def files_in(field: Field) -> Iterator[Encoded]:
+@cache
+def _runs_of(letter: str, shortest: int) -> re.Pattern[str]:
+    """Perhaps in a data URL, or in lines. Some encoders of JSON escape the slash."""
+    sign = rf"(?:{letter}|\\/)"
+    return re.compile(
+        rf"(?P<url>{DATA_URL})?(?P<data>(?<!{letter})(?<!\\)|(?<=\\n))(?(url)|(?={sign}{{{shortest}}}))"
+        rf"(?:{letter}++|\\/|(?<={letter}{{40}}){_BREAK}"
+        rf"(?={sign}{{40}}|{sign}++={{0,2}}(?:{_BREAK}|[\"']|$)))++={{0,2}}",
+        re.ASCII,
+    )
+
+
+def files_in(field: Field) -> list[Encoded]:
+    """One in the alphabet for URLs looks like several standard ones, so the longest wins."""
+    if not _CLUE.search(field.text):
+        return []
+    found = [one for letter in (_STANDARD, _URL_SAFE) for one in _written_in(letter, field)]
+    files: list[Encoded] = []
+    for one in sorted(found, key=lambda one: (one.start, -one.end)):
+        if not files or one.start >= files[-1].end:
+            files.append(one)
+    return files
+
+
+def _written_in(letter: str, field: Field) -> Iterator[Encoded]:
     """Binary data counts only if something says that it is a file. A hash or a key is none."""
     text = field.text
-    for found in _ENCODED.finditer(text) if _CLUE.search(text) else ():
-        start, end = found.span()
-        written = text[found.start("data") : end]
+    for run in _runs_of(letter, _SHORTEST_ANNOUNCED if "base64" in text else _SHORTEST).finditer(
+        text
+    ):
+        (start, end), written = run.span(), text[run.start("data") : run.end()]
+        is_marked = run["url"] or field.place.is_encoded or _STARTS_LIKE_A_FILE.match(written)
+        if letter is _URL_SAFE and "-" not in written and "_" not in written:
+            continue
         if (decoded := _as_text(written)) is not None:
+            counts = is_marked or end - start >= _SHORTEST or _is_announced(text, start, end)
+        else:
+            is_long = (
+                end - start >= _SHORTEST_BINARY and letter is _STANDARD and not written.isalnum()
+            )
+            counts = is_marked or (is_long and _is_announced(text, start, end))
+        if counts:
             yield Encoded(start, end, decoded)
-        elif found["url"] or field.place.is_encoded or _STARTS_LIKE_A_FILE.match(written):
-            yield Encoded(start, end, None)
-        elif end - start >= _SHORTEST_BINARY and not written.isalnum():
-            near = text[max(0, start - _NEAR) : start] + text[end : end + _NEAR]
-            yield from [Encoded(start, end, None)] if _ANNOUNCED.search(near) else []
+
+
+def _is_announced(text: str, start: int, end: int) -> bool:
+    return bool(_ANNOUNCED.search(text[max(0, start - _NEAR) : start] + text[end : end + _NEAR]))
 
 
 def _as_text(written: str) -> str | None:
@@ -61,7 +91,7 @@ def _as_text(written: str) -> str | None:
     if _STARTS_LIKE_A_FILE.match(written):
         return None
     data = _NO_DATA.sub("", written)
-    text = base64.b64decode(data[: len(data) - (len(data) % 4 == 1)] + "==").decode(
+    text = base64.urlsafe_b64decode(data[: len(data) - (len(data) % 4 == 1)] + "==").decode(
         errors="surrogateescape"
     )
     return None if _CONTROL.search(text) else text
@@ -71,9 +101,7 @@ def analyze_with_files(
     fields: Sequence[Field], skipped: Set[int], engine: Engine, policy: Policy, telemetry: Telemetry
 ) -> list[Analysis]:
     """As `analyze_fields`, with a span for each file to mask. Binary data is not scanned."""
-    files = {
-        n: own for n, one in enumerate(fields) if n not in skipped and (own := [*files_in(one)])
-    }
+    files = {n: own for n, one in enumerate(fields) if n not in skipped and (own := files_in(one))}
     scanned, back = list(fields), dict[int, Moves]()
     for number, own in files.items():
         scanned[number], back[number] = _without_binaries(fields[number], own)

@@ -97,8 +97,9 @@ class Grammar:
         last_words = frozenset(name.rstrip("_").rpartition("_")[2] for name in types) - {""}
         first_words = frozenset(prefix.partition("_")[0] for prefix in prefixes)
         self._stems = ("<", *sorted(last_words | first_words))
-        before_a_number = rf"{_one_of(last_words, '')}{_JOINT}{{0,32}}[1-9]"
-        self._clue = re.compile(f"{NUMBERED}|(?i:{_one_of(first_words, '')}|{before_a_number})")
+        # Neither is found inside base64, which would be searched to its end.
+        number = rf"{_one_of(last_words, '')}(?:{_JOINT}{{1,32}}[1-9]|\d{{1,9}}[^A-Z\d+/])"
+        self._clue = re.compile(f"{NUMBERED}|(?i:{_one_of(first_words, '')}{_JOINT}|{number})")
 
     @cached_property
     def _beginning(self) -> regex.Pattern[str]:

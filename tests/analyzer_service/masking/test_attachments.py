@@ -142,6 +142,14 @@ HARMLESS = base64.encodebytes(
             json.dumps({"mimeType": "a/b", "blob": encoded(bytes(range(255)))}),
             '{"mimeType": "a/b", "blob": "<FILE>"}',
         ),
+        (
+            f'{{"encoding": "base64", "to": "{encoded(MAIL.encode())}"}}',
+            '{"encoding": "base64", "to": "<FILE>"}',
+        ),
+        (
+            f"body: {base64.urlsafe_b64encode(f'Wo??? >>> ~~~ {MAIL}'.encode()).decode()}",
+            "body: <FILE>",
+        ),
         (f"$ base64 a.txt\n{PERSONAL}$ ls", "$ base64 a.txt\n<FILE>\n$ ls"),
         (json.dumps({"encoding": "base64", "content": HARMLESS}), None),
         (f"integrity sha512-{encoded(bytes(range(191, 255)))}", None),
