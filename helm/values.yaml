@@ -78,7 +78,9 @@ gateway:
   port: 4000
   container: {} # a container's spec; `image` is required
 
-# For Presidio's YAML files, or the gateway's configuration.
+# More variables for our container, such as HTTPS_PROXY or SSL_CERT_FILE.
+extraEnv: []
+# For Presidio's YAML files, a certificate authority, or the gateway's configuration.
 extraVolumes: []
 extraVolumeMounts: [] # in our container
 

@@ -66,7 +66,8 @@ def values_schema() -> dict[str, Any]:
         prometheusRule=only(enabled=SWITCH, labels=OBJECT),
         gateway=only(port=PORT, container=OBJECT),
         **dict.fromkeys(
-            ("imagePullSecrets", "extraVolumes", "extraVolumeMounts", "tolerations"), LIST
+            ("imagePullSecrets", "extraEnv", "extraVolumes", "extraVolumeMounts", "tolerations"),
+            LIST,
         ),
         **dict.fromkeys(("podAnnotations", "nodeSelector", "affinity", "global"), OBJECT),
     ) | {"if": {"properties": {"mode": {"const": "sidecar"}}}, "then": with_image}

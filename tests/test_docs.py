@@ -14,7 +14,12 @@ from recognizers.rules import RULES
 from tests.helpers import ROOT, free_port, program, running
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", ROOT / "models" / "MODEL_CARD.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    ROOT / "models" / "MODEL_CARD.md",
+    *sorted(DOCS.glob("*.md")),
+]
 # A command goes on in indented lines. In its output, … stands for anything.
 COMMAND_AND_OUTPUT = re.compile(r"^\$ (.*\n(?:  .*\n)*)((?:(?!\$ ).*\n)*)", re.MULTILINE)
 

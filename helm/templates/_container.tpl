@@ -47,6 +47,9 @@ env:
   - name: PII_{{ upper $name }}
     value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }}
   {{- end }}
+  {{- with .Values.extraEnv }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
 ports:
   {{- if not $sidecar }}
   - { name: http, containerPort: {{ .Values.port }} }

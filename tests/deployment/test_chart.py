@@ -188,6 +188,12 @@ def test_the_store_comes_from_a_secret_and_may_be_called(release):
     assert variables["PII_TOKEN_KEY"] != variables["PII_VAULT_KEYS"]
 
 
+def test_more_variables_reach_the_container(release):
+    outbound = {"name": "HTTPS_PROXY", "value": "http://outbound:3128"}
+    release.install(extraEnv=[outbound])
+    assert release.pod()["containers"][0]["env"][-1] == outbound
+
+
 def test_the_monitoring_objects():
     enabled = "serviceMonitor.enabled=true,prometheusRule.enabled=true,serviceMonitor.labels.a=b"
     objects = {one["kind"]: one for one in yaml.safe_load_all(render("--set", enabled).stdout)}

@@ -93,7 +93,7 @@ def test_a_signature_keeps_its_part_and_arguments_may_come_in_pieces(server, stu
 @pytest.mark.parametrize("verb", ["generateContent", "streamGenerateContent"])
 def test_grounding_counts_the_bytes_of_the_restored_text(server, stub, verb):
     def answer():
-        text = f"Für {token_in(stub, 'EMAIL_ADDRESS')} gilt: süß"
+        text = f"Für {token_in(stub, 'LAST_NAME')} gilt: süß"
         segment = {"startIndex": len(text.encode()) - 5, "endIndex": len(text.encode())}
         end = {"groundingMetadata": {"groundingSupports": [{"segment": segment}]}}
         if verb == "generateContent":
@@ -101,7 +101,10 @@ def test_grounding_counts_the_bytes_of_the_restored_text(server, stub, verb):
         return streamed({"text": text[:9]}, {"text": text[9:]}, **end)
 
     stub.fault = answer
-    events = reply if isinstance(reply := send(server, verb).json(), list) else [reply]
+    reply = send(
+        server, verb, {"contents": [{"parts": [{"text": "Frau Müller ist krank."}]}]}
+    ).json()
+    events = reply if isinstance(reply, list) else [reply]
     text = "".join(part["text"] for part in parts_in(events)).encode()
     segment = events[-1]["candidates"][0]["groundingMetadata"]["groundingSupports"][0]["segment"]
     assert text[segment["startIndex"] : segment["endIndex"]].decode() == "süß"
