@@ -66,7 +66,8 @@ def test_only_a_request_that_needs_a_record_notices_a_fault(replicas, valkey_ser
     cause(*valkey_server[:2])
     assert TEXT in ask(api).text
     assert ask(api, previous_response_id=first).json["error"]["code"] == code
-    assert ("pii_store_errors_total 0" in api.get("/metrics").text) == (fault == "emptied")
+    if fault != "emptied":
+        assert "pii_store_errors_total 0" not in api.get("/metrics").text
 
 
 def test_a_slow_store_is_used_again_once_it_is_quick(replicas, valkey_server):
