@@ -23,7 +23,7 @@ from recognizers.text.spelling import WORD, plain, plain_words
 from recognizers.vocabulary import any_of, word_set, words
 
 # The topics that are parts of a type. Any other is a type's name, or stands for nothing personal.
-NAME, NAME_PART, ROLE, GROUP = "PERSON/name", "PERSON/part", "PERSON/role", "PERSON/group"
+NAME, NAME_PART, ROLE = "PERSON/name", "PERSON/part", "PERSON/role"
 STREET, HOUSE_NUMBER, POSTCODE = "LOCATION/street", "LOCATION/house number", "LOCATION/postcode"
 TOWN, COORDINATE, BIRTH = "LOCATION/town", "LOCATION/coordinate", "DATE_TIME/birth"
 AMOUNT, BUSINESS, VERSION, THING = "amount", "business", "version", "thing"

@@ -68,7 +68,7 @@ def scan(files: tuple[str, ...], as_json: bool, mask: bool, **flags: Any) -> Non
     policy = resolve_policy(ScanOptions(on_unscanned="withhold"), engine, Telemetry())
     policy = replace(policy, timeout_seconds=_NO_DEADLINE)
 
-    status, reader = CLEAN, Reader()
+    status, reader = CLEAN, engine.reader
     click.get_current_context().call_on_close(reader.close)
     sources = list(_sources(files or ["-"]))
     for source in tqdm(sources, unit="file", delay=2, leave=False, disable=None):

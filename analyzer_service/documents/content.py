@@ -23,6 +23,9 @@ class Unread(NamedTuple):
     place: str
     reason: str
 
+    def __str__(self) -> str:
+        return ": ".join(filter(None, self))
+
 
 class Attachment(NamedTuple):
     """A file inside another one."""

@@ -2,26 +2,22 @@
 
 import base64
 import binascii
-import json
-import secrets
 import time
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from typing import Any
-
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from analyzer_service.documents import content
 from analyzer_service.documents.isolated import BusyError, Reader, Reading
 from analyzer_service.engine.cache import Cache
 from analyzer_service.engine.engine import UnscannedError
 from analyzer_service.engine.policy import Policy
+from analyzer_service.masking.encryption import decrypted, encrypted
 from analyzer_service.providers.common.fields import Field, Place, Unread, Visit
 from analyzer_service.providers.common.files import File, Outcome
 from analyzer_service.providers.common.restoring import Replacement
 
 _NO_CONTENT = "Only a file that is sent inside the request can be read, not an address or an id"
-_NONCE_BYTES = 12
 
 
 class AttachedFiles:
@@ -40,8 +36,8 @@ class AttachedFiles:
             self._readings[file.encoded] = self._reading(file)
         reading = self._readings[file.encoded]
         # A place in a file may be the name of a sheet or of an attachment, so it is masked too.
-        notes = (": ".join(filter(None, unread)) for unread in reading.unread)
-        text = reading.text + "".join(f"\n[Withheld by a privacy filter: {one}]" for one in notes)
+        notes = (f"\n[Withheld by a privacy filter: {one}]" for one in reading.unread)
+        text = reading.text + "".join(notes)
         masked = visit(Field(text, place._replace(label="", record=None)))
         if reading.unread:
             report(Unread(place, "withheld"))
@@ -83,14 +79,14 @@ class AttachedFiles:
     def _once(self, file: File, work: Callable[[bytes, float], Any], *conditions: object) -> Any:
         """A result is cached under a key that only the file itself gives."""
         secret = sha256(file.encoded.encode(errors="replace"))
-        key, cipher = self._cache.key(secret.hexdigest(), *conditions), AESGCM(secret.digest())
+        key = self._cache.key(secret.hexdigest(), *conditions)
         if sealed := self._cache.get(key):
-            return json.loads(cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None))
+            return decrypted(sealed, secret.digest())
         if time.monotonic() > self._deadline and self.stand_ins is None:
             raise BusyError
         data = base64.urlsafe_b64decode(file.encoded.encode(errors="replace") + b"==")
-        result, nonce = work(data, self._policy.timeout_seconds), secrets.token_bytes(_NONCE_BYTES)
-        self._cache.put(key, nonce + cipher.encrypt(nonce, json.dumps(result).encode(), None))
+        result = work(data, self._policy.timeout_seconds)
+        self._cache.put(key, encrypted(result, secret.digest()))
         return result
 
 

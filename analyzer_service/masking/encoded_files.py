@@ -14,7 +14,7 @@ from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.masking.records import analyze_fields
 from analyzer_service.providers.common.fields import Field
 from analyzer_service.providers.common.files import DATA_URL, SIGNATURES
-from analyzer_service.providers.common.restoring import Moves, Replacement
+from analyzer_service.providers.common.restoring import Moves, Replacement, replaced
 from recognizers.entity_types import FILE
 from recognizers.spans import Rank, Source, Span
 
@@ -127,14 +127,8 @@ def analyze_with_files(
 
 def _without_binaries(field: Field, files: list[Encoded]) -> tuple[Field, Moves]:
     """Each is one space. Also returns the way back to the field's own offsets."""
-    pieces, replacements, position, length = list[str](), [], 0, 0
-    for start, end, _ in (one for one in files if one.text is None):
-        pieces += field.text[position:start], " "
-        length += start - position + 1
-        replacements.append(Replacement(length - 1, length, field.text[start:end]))
-        position = end
-    text = "".join([*pieces, field.text[position:]])
-    return field._replace(text=text), Moves(text, replacements)
+    spaces = [Replacement(one.start, one.end, " ") for one in files if one.text is None]
+    return field._replace(text=replaced(field.text, spaces)), Moves(field.text, spaces).back()
 
 
 def _moved(analysis: Analysis, move: Moves, text: str) -> Analysis:

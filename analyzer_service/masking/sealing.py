@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.keys import KEY_ID_BYTES, Key
 from analyzer_service.masking.tokens import SALT_DIGITS
-from analyzer_service.masking.vault import Entry, Vault
+from analyzer_service.masking.vault import Vault
 from analyzer_service.settings import Settings
 
 VERSION = "v1."
@@ -49,9 +49,7 @@ class Sealer:
             "used": int(time.time()),
             "salt": vault.salt,
             "secret": vault.secret,
-            "prefixes": vault.prefixes,
-            "entries": vault.entries,
-            "literals": sorted(vault.literals),
+            **vault.table(),
         }
         # Not compressed: the length would then tell who can add text what else is inside.
         plain = json.dumps(content, separators=(",", ":")).encode()
@@ -73,10 +71,7 @@ class Sealer:
         content = json.loads(self._decrypted(sealed, scope))
         if time.time() - content["used"] > self._settings.vault_seconds:
             raise ApiError(400, "vault_expired", "The vault has not been used for too long")
-        entries = {token: Entry._make(entry) for token, entry in content["entries"].items()}
-        return Vault(
-            content["salt"], content["secret"], content["prefixes"], entries, {*content["literals"]}
-        )
+        return Vault.with_table(content, content["salt"], content["secret"])
 
     def _decrypted(self, sealed: str, scope: str) -> bytes:
         try:

@@ -2,10 +2,11 @@
 
 import hmac
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.grammar import plain_form
@@ -37,6 +38,19 @@ class Vault:
     is_history: bool = True  # its values count as found before the first turn
     shown: set[str] = field(default_factory=set)  # the tokens that a tool got in place of values
     _last_numbers: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def with_table(cls, table: Mapping[str, Any], salt: str = "", secret: str = "") -> Self:
+        entries = {token: Entry._make(entry) for token, entry in table["entries"].items()}
+        return cls(salt, secret, table["prefixes"], entries, {*table["literals"]})
+
+    def table(self) -> dict[str, Any]:
+        """What a sealed vault and the proxy's records both keep, as JSON can hold it."""
+        return {
+            "prefixes": self.prefixes,
+            "entries": self.entries,
+            "literals": sorted(self.literals),
+        }
 
     @cached_property
     def tokens(self) -> dict[str, str]:

@@ -100,7 +100,7 @@ def read() -> Response:
         raise bad_request("data must be base64") from None
     except BusyError:
         raise UnscannedError("overloaded") from None
-    return jsonify(text=reading.text, unread=[": ".join(filter(None, u)) for u in reading.unread])
+    return jsonify(text=reading.text, unread=list(map(str, reading.unread)))
 
 
 def _policy(body: dict[str, Any], options: ScanOptions) -> Policy:

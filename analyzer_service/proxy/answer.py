@@ -17,6 +17,7 @@ from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.catalog import Route
 from analyzer_service.providers.common.data import DataWalk, Opens, is_json
 from analyzer_service.providers.common.fields import Field, Node, type_of
+from analyzer_service.providers.common.restoring import Moves, Replacement, replaced
 from analyzer_service.providers.common.stream import Stream, restored_answer
 from analyzer_service.proxy.memory import Memory
 from analyzer_service.proxy.note import note_of
@@ -63,15 +64,14 @@ class RememberingRestorer(Restorer):
         self._memory.save()
 
     def _noted(self, one: Field) -> str:
-        pieces, restorations, position, length = list[str](), [], 0, 0
-        for found, new, entry in self.changes(one):
-            pieces += one.text[position : found.start], new
-            start = length + found.start - position
-            position, length = found.end, start + len(new)
+        changes = list(self.changes(one))
+        replacements = [Replacement(found.start, found.end, new) for found, new, _ in changes]
+        move, restorations = Moves(one.text, replacements), []
+        for found, _, entry in changes:
             kind, value = entry[:2] if entry else ("", "")
-            token = self._vault.tokens.get(value, "")
-            restorations.append(Restoration(start, length, kind, value, token, found.written))
-        self._memory.note_text("".join([*pieces, one.text[position:]]), restorations)
+            place, token = (move(found.start), move(found.end)), self._vault.tokens.get(value, "")
+            restorations.append(Restoration(*place, kind, value, token, found.written))
+        self._memory.note_text(replaced(one.text, replacements), restorations)
         return one.text
 
 

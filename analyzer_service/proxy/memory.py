@@ -15,12 +15,14 @@ from typing import Any
 
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.history import Restoration, Restorations
-from analyzer_service.masking.vault import Entry, Vault
+from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.api import Handle
 from analyzer_service.providers.common.fields import Field
 from analyzer_service.proxy.phrases import Extent, Words
 from analyzer_service.proxy.records import Records
 from recognizers.entity_types import FILE
+
+_LOST_SUMMARY = "The tokens in this compacted conversation are no longer known. Start a new one"
 
 
 class Memory:
@@ -103,15 +105,11 @@ class Memory:
                 name not in pointers or (name in wanted and pointers[name] not in vaults)
             ):
                 raise refusal
-        for content in vaults.values():
-            entries = {token: Entry._make(entry) for token, entry in content["entries"].items()}
-            vault.merge(Vault("", "", content["prefixes"], entries, {*content["literals"]}))
-        summaries = [f"handle {one.text}" for one in handles if not one.refusal]
-        for name in (name for name in summaries if pointers.get(name) in vaults):
-            self._unsaved |= {
-                name: pointers[name],
-                pointers[name]: vaults[pointers[name]],
-            }  # renewed
+        for table in vaults.values():
+            vault.merge(Vault.with_table(table))
+        for name in (f"handle {one.text}" for one in handles if not one.refusal):
+            if (own := pointers.get(name, "")) in vaults:  # a summary's records are renewed
+                self._unsaved |= {name: own, own: vaults[own]}
         if all(one.is_an_item for one in handles):  # the client's own turns are all in the request
             vault.is_history = False
             return ""
@@ -121,11 +119,7 @@ class Memory:
         if not (new := set(handles) - self._handles):
             return
         if not self._vault_name:
-            content = {
-                "entries": vault.entries,
-                "literals": sorted(vault.literals),
-                "prefixes": vault.prefixes,
-            }
+            content = vault.table()
             self._vault_name = f"vault {_hashed(json.dumps(content))}"  # equal ones are kept once
             self._unsaved[self._vault_name] = content
         self._handles |= new
@@ -135,9 +129,6 @@ class Memory:
         """Before the client gets what it could send back."""
         unsaved, self._unsaved = self._unsaved, {}
         self._records.put(unsaved)
-
-
-_LOST_SUMMARY = "The tokens in this compacted conversation are no longer known. Start a new one"
 
 
 def _hashed(text: str) -> str:

@@ -4,22 +4,20 @@ Address and key both come from a keyed hash of that. So the store alone reveals 
 """
 
 import hmac
-import json
-import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.errors import ApiError
+from analyzer_service.masking.encryption import decrypted, encrypted
 from analyzer_service.proxy.store import Store, StoreError
 
 _VERSION = b"pii:1:"
 _BATCH = 2000  # a store that is well answers so many at once
-_ADDRESS_BYTES, _NONCE_BYTES = 16, 12
+_ADDRESS_BYTES = 16
 
 
 class Records:
@@ -45,16 +43,15 @@ class Records:
         for (name, (_, key)), data in zip(places.items(), sealed, strict=True):
             if data:
                 with suppress(InvalidTag, ValueError):  # a damaged record is none
-                    plain = AESGCM(key).decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None)
-                    found[name] = json.loads(plain)
+                    found[name] = decrypted(data, key)
         return found
 
     def put(self, contents: Mapping[str, Any]) -> None:
         """An answer is not held up by a store that fails."""
         sealed = {}
         for name, content in contents.items():
-            (address, key), nonce = self._place_of(name), secrets.token_bytes(_NONCE_BYTES)
-            sealed[address] = nonce + AESGCM(key).encrypt(nonce, json.dumps(content).encode(), None)
+            address, key = self._place_of(name)
+            sealed[address] = encrypted(content, key)
         try:
             if sealed:
                 self._store.put(sealed)
