@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from pydantic import TypeAdapter
 
 from models.entities import LOCATION, ORGANIZATION, PERSON, Privacy
@@ -48,7 +47,10 @@ _BY_LANGUAGE = TypeAdapter(dict[str, Calibration])
 def score_of(entity_type: str, probability: float, thresholds: Thresholds, german: bool) -> float:
     """A line from the noise limit to the floor, and another from there to certainty."""
     scale = (_GERMAN_SCALE if german else _OTHER_SCALE).get(entity_type, _VALUE_SCALE)
-    score = np.interp(probability, (thresholds.noise, thresholds.floor, 1.0), (*scale, TOP_SCORE))
+    is_sure = probability >= thresholds.floor
+    first, last = (thresholds.floor, 1) if is_sure else (thresholds.noise, thresholds.floor)
+    low, high = (scale[1], TOP_SCORE) if is_sure else scale
+    score = low + (high - low) * min(1, max(0, probability - first) / (last - first or 1))
     return int(score * 10_000 + 1e-6) / 10_000  # rounded down, so never up to the floor
 
 

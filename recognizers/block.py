@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from recognizers.fields import Labelled, Naming, read_fields
-from recognizers.labels import LABELS, ContextRules, Label, Meaning
+from recognizers.labels import LABELS, NOTHING, ContextRules, Label, Meaning
 from recognizers.spans import Span
 from recognizers.structure.passages import Piece, read_passages
 from recognizers.structure.source import Source
@@ -93,8 +93,14 @@ class Block:
         return [label for label in self.labels if topic in label.meaning.mentions]
 
     @cached_property
+    def topics(self) -> frozenset[str]:
+        """All that its labels, its fields and the request's context mention."""
+        of_labels = {label.meaning.mentions for label in self.labels}
+        return self.meaning_of_context.mentions.union(self._by_topic, *of_labels)
+
+    @cached_property
     def meaning_of_context(self) -> Meaning:
-        return LABELS.mentioned_in(" ; ".join(self.context))
+        return LABELS.mentioned_in(" ; ".join(self.context)) if self.context else NOTHING
 
     @cached_property
     def _records(self) -> list[Labelled]:

@@ -7,14 +7,14 @@ no difference: `Steuer ID` is also STEUER_ID, steuerId and "Steuer-IDs".
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import accumulate
 from operator import itemgetter, or_
 from typing import NamedTuple
 
-from marisa_trie import Trie
+from ahocorasick_rs import AhoCorasick
 
 from recognizers import vocabulary
 from recognizers.boundaries import BARRIER
@@ -39,13 +39,15 @@ _SHORTEST_HEAD, _SHORTEST_INFLECTED, _LONGEST_LABEL, LONGEST_KEY = 7, 5, 48, 80
 
 # A word ends where the case changes. Any sign but a short joint parts two labels.
 _TOKEN = re.compile(
-    r"[A-ZÄÖÜ]+(?:s\b|(?![^\W\d_A-ZÄÖÜ]))|[^\W\d_][^\W\d_A-ZÄÖÜ]*|\d+|#|[^\w ._/'’&#-]+|[ ._-]{4}"
+    r"(?! [^ ._-])([A-ZÄÖÜ]+(?:s\b|(?![^\W\d_A-ZÄÖÜ]))|[^\W\d_][a-z]*+[^\W\d_A-ZÄÖÜ]*"
+    r"|\d+|#|[^\w ._/'’&#-]+|[ ._-]{4})"
 )
 _NUMBERS = word_set("number")
 _LINKS = ("", "s", "n", "en", "es")  # in a compound, and in the plural
 _NUMBER_TAILS = {a + number + b for number in _NUMBERS for a in _LINKS for b in _LINKS[:3]}
 _ENDINGS = word_set("endings")
 _LONGEST_TAIL = max(map(len, _NUMBER_TAILS))
+_FIRST_OF_A_TAIL = {tail[0] for tail in (*_NUMBER_TAILS, *_ENDINGS)}
 
 
 @dataclass(frozen=True)
@@ -109,10 +111,9 @@ class Matcher:
             self._add(phrases, Meaning(topics=frozenset({topic})))
         for topic, phrases in hints.items():
             self._add(phrases, Meaning(hints=frozenset({topic})))
-        self._stems = Trie(self._entries)
-        heads = (stem for stem, own in self._entries.items() if any(e.ends_compounds for e in own))
-        self._heads = {stem[:3] for stem in heads}
-        self._firsts = {(stem + tail)[:3] for stem in self._entries for tail in ("", "s", "n", "#")}
+        self._stems = [*self._entries]
+        self._automaton = AhoCorasick(self._stems, store_patterns=False)
+        self._heads = [any(entry.ends_compounds for entry in own) for own in self._entries.values()]
 
     def _add(self, phrases: Iterable[str], meaning: Meaning) -> None:
         for phrase in phrases:
@@ -126,39 +127,47 @@ class Matcher:
                 "-" in signs or (len(parts) == 1 and len(written) >= _SHORTEST_HEAD),
                 written if "=" in signs else "",
             )
-            self._entries[stem] += [entry] if stem else []
+            if stem:
+                self._entries[stem].append(entry)
 
     def find(self, text: str) -> Iterator[Label]:
         """In order. A label inside a longer one does not count, unless the longer is a hint."""
-        tokens = list(_TOKEN.finditer(text))
-        parts = [plain(token[0]) for token in tokens]
+        pieces = _TOKEN.split(text)  # gaps and words in turn
+        parts = [word.lower() if word.isascii() else plain(word) for word in pieces[1::2]]
         chain, starts = "".join(parts), [0, *accumulate(map(len, parts))]
-        ends, covered = dict(zip(starts[1:], tokens, strict=True)), 0
-        for token, first, start in self._beginnings(tokens, parts, starts, chain):
+        ends = dict(zip(starts, range(-1, len(parts)), strict=True))  # to the word's number
+        stems, covered = self._stems_in(chain, ends), 0
+        offsets = [*accumulate(map(len, pieces))] if stems else []
+        for start in sorted(stems):
+            number = bisect_right(starts, start) - 1
+            inner, place = start - starts[number], offsets[2 * number]
+            if inner and not _may_end_a_compound(parts[number], inner):
+                continue
             found = [
                 (end, len(stem), entry.meaning)
-                for stem in self._stems.prefixes(chain[start : start + _LONGEST_LABEL])
+                for stem in stems[start]
+                if len(stem) > 2 or (not inner and parts[number].startswith(stem))  # not "I'd"
                 for entry in self._entries[stem]
-                if (start == first or entry.ends_compounds)
-                and text.startswith(entry.spelling, token.start() - entry.spelling.count("_", 0, 1))
+                if (not inner or entry.ends_compounds)
+                and text.startswith(entry.spelling, place - entry.spelling.count("_", 0, 1))
                 and (end := _end_of(entry, chain, start, start + len(stem), ends)) > covered
             ]
             if found:
                 end, meaning = _best(found)
                 covered = end if meaning.topics else covered
                 before = chain[max(0, start - _LONGEST_LABEL) : start]
-                yield Label(token.start(), ends[end].end(), meaning, before, start == first)
+                yield Label(place, offsets[2 * ends[end] + 1], meaning, before, not inner)
 
-    def _beginnings(
-        self, tokens: list[re.Match[str]], parts: list[str], starts: list[int], chain: str
-    ) -> Iterator[tuple[re.Match[str], int, int]]:
-        """Where a label may start, with its word and where that starts. It saves most look-ups."""
-        for token, part, first in zip(tokens, parts, starts, strict=False):
-            if chain[first : first + 3] in self._firsts or part in self._entries:
-                yield token, first, first
-            for inner in range(1, min(len(part) - 2, _LONGEST_LABEL)) if len(part) > 5 else ():
-                if part[inner : inner + 3] in self._heads:
-                    yield token, first, first + inner
+    def _stems_in(self, chain: str, ends: Container[int]) -> dict[int, list[str]]:
+        """By their start, found in one pass. Those that cannot be a label there are left out."""
+        stems = defaultdict(list)
+        encodable = chain if chain.isascii() else chain.encode(errors="replace").decode()
+        for number, start, end in self._automaton.find_matches_as_indexes(encodable, True):
+            if (start in ends or self._heads[number]) and (
+                end in ends or chain[end] in _FIRST_OF_A_TAIL
+            ):
+                stems[start].append(self._stems[number])
+        return stems
 
     def mentioned_in(self, text: str) -> Meaning:
         return reduce(or_, (label.meaning for label in self.find(text)), NOTHING)
@@ -194,12 +203,16 @@ class Matcher:
         return not labels[-1].before or bool(is_a_key)
 
 
-def _end_of(entry: _Entry, chain: str, start: int, end: int, ends: Mapping[int, object]) -> int:
+def _may_end_a_compound(word: str, start: int) -> bool:
+    return len(word) > _SHORTEST_INFLECTED and start < min(len(word) - 2, _LONGEST_LABEL)
+
+
+def _end_of(entry: _Entry, chain: str, start: int, end: int, ends: Container[int]) -> int:
     """Where the label ends with its plural or its "-nummer". 0 if not at the end of a word."""
     for stop in range(end + _LONGEST_TAIL, end - 1, -1):
         if stop in ends:
             tail = chain[end:stop]
-            is_plural = tail == "s" or (tail == "n" and chain[end - 1] in "er")
+            is_plural = (tail == "s" and end - start > 1) or (tail == "n" and chain[end - 1] in "er")
             is_ending = is_plural or (tail in _ENDINGS and end - start >= _SHORTEST_INFLECTED)
             if tail in _NUMBER_TAILS and entry.takes_number is not False:
                 return stop
@@ -210,6 +223,8 @@ def _end_of(entry: _Entry, chain: str, start: int, end: int, ends: Mapping[int, 
 
 def _best(found: list[tuple[int, int, Meaning]]) -> tuple[int, Meaning]:
     """The longest label, with every hint. A "Person" is no "Perso" in the plural."""
+    if len(found) == 1 and found[0][2].topics:
+        return found[0][0], found[0][2]
     end = max(end for end, _, _ in found)
     hints = frozenset[str]().union(*(meaning.hints for _, _, meaning in found))
     named = [(size, meaning) for stop, size, meaning in found if stop == end and meaning.topics]
@@ -280,8 +295,8 @@ class ContextRules:
     @property
     def extra_reach(self) -> int:
         """How many characters further than by default a label may stand from its value."""
-        count = max(self.context_prefix_count, self.context_suffix_count)
-        return max(0, count - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
+        most = max(self.context_prefix_count, self.context_suffix_count)
+        return max(0, most - ContextRules.context_prefix_count) * _CHARACTERS_PER_WORD
 
     def boosted(self, score: float) -> float:
         raised = max(score + self.context_similarity_factor, self.min_score_with_context_similarity)

@@ -14,9 +14,9 @@ from recognizers.spans import Kind, Rank, Reason, Span
 from recognizers.vocabulary import word_set
 
 MARGIN = 160  # the model needs less context than the rules, and costs more
-_BARRIERS = re.compile(f"{BARRIER}+")
+_BARRIERS = re.compile(f"{BARRIER}{BARRIER}*")  # `re` skips ahead only to a plain character
 _AFTER_THE_TOWN = re.compile(r"\d,? \d{5} [^\d\s,]+(?P<rest> \d+)$")
-_ROW = r"(?=[^\n]*?(?:[;|\t]|,\S))(?>(?:[^\w\n]|\d)+)"
+_ROW = r"(?=(?:[^\w\n]|\d)++(?!.))(?=.*?(?:[;|\t]|,\S)).++"
 _TWO_ROWS_OF_NUMBERS = re.compile(rf"{_ROW}\n{_ROW}(?:\n|\Z)")
 _REST_OF_A_KEY = re.compile(r"""(\w{0,40})["'*]{0,2} ?[:=>]""")
 _PLAIN_KEY = re.compile(r'"[a-z_][A-Za-z_]*\d?" ?:')  # as programmers write it
@@ -64,7 +64,8 @@ class NerRecognizer(Recognizer):
         """Those that touch the block, counted from the start of the whole text."""
         shift, own = _input_start(block), block.own_part
         for prediction in predictions:
-            entity_type, start, end = prediction.entity_type, *(p + shift for p in prediction[1:3])
+            entity_type = prediction.entity_type
+            start, end = prediction.start + shift, prediction.end + shift
             field = block.field_at(start)
             topics = field.meaning.topics if field and field.start == start else frozenset()
             last_word = block.naming(field.key.split()[-1]).topics if field and topics else topics
@@ -104,7 +105,7 @@ def _is_syntax(text: str, prediction: Prediction) -> bool:
 def _is_in_a_table_of_numbers(text: str, position: int) -> bool:
     line = text.rfind("\n", 0, position) + 1
     line_before = text.rfind("\n", 0, max(0, line - 1)) + 1
-    return any(_TWO_ROWS_OF_NUMBERS.match(text, first) for first in (line, line_before))
+    return any(map(_TWO_ROWS_OF_NUMBERS.match, (text, text), (line, line_before)))
 
 
 def _kind(prediction: Prediction) -> str:

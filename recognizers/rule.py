@@ -176,15 +176,20 @@ class Rule(Recognizer):
         super().__init__([self.ENTITY], self.NAME, supported_language)
         self._clue, self._topic = re.compile(self.CLUE, re.ASCII), self.ENTITY
         self._plain_forms = [form for form in self.FORMS if type(form) is Form]
+        self._finding_forms = [
+            (form, form.topic if isinstance(form, FieldForm | LabelledForm) else None)
+            for form in self.FORMS
+            if type(form) is not Form
+        ]
         self.add_context(self.CONTEXT)
         if self.ENTITY in SECRET_TYPES:
             self.rank = Rank.SECRET
 
     def find(self, block: Block) -> Iterator[Span]:
-        if not self.ANY_LENGTH:
-            yield from (self._boosted(span, block) for span in self._matches(block.index))
-        for form in self.FORMS:
-            for place, label in form.find(block):
+        for span in () if self.ANY_LENGTH else self._matches(block.index):
+            yield self._boosted(span, block)
+        for form, topic in self._finding_forms:
+            for place, label in form.find(block) if not topic or topic in block.topics else ():
                 span = self._span(form, place)
                 yield (
                     self._boosted(span, block) if span.score < USUAL else span._replace(label=label)

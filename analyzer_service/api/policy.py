@@ -17,6 +17,8 @@ from recognizers.entity_types import GERMAN_TYPES, NAME_TYPES
 from recognizers.text.cleaning import clean
 from recognizers.user_regex import BadRegexError, compile_regex
 
+_MOST_POLICIES = 64
+_IN_A_POLICY = sorted(ScanOptions.model_fields.keys() - {"correlation_id"})
 _LANGUAGE_CODES = {
     **dict.fromkeys(("deu", "ger", "german", "deutsch", "gsw"), "de"),
     **dict.fromkeys(("eng", "english"), "en"),
@@ -54,8 +56,26 @@ def choose_profile(name: str | None, engine: Engine, telemetry: Telemetry) -> Pr
 def resolve_policy(
     options: ScanOptions, engine: Engine, telemetry: Telemetry, profile: Profile | None = None
 ) -> Policy:
-    settings, registry = engine.settings, engine.registry
+    """Built once for each set of options, unless they hold a caller's own words."""
     profile = profile or choose_profile(options.profile, engine, telemetry)
+    telemetry.correlation_id = options.correlation_id
+    if options.context or options.allow_list or options.ad_hoc_recognizers:
+        return _policy(options, engine, telemetry, profile)
+    fields = [getattr(options, name) for name in _IN_A_POLICY]
+    key = engine.cache.key("", type(options), id(profile), fields)  # its policy keeps the id taken
+    if not (resolved := engine.resolved.get(key)):
+        if len(engine.resolved) >= _MOST_POLICIES:
+            engine.resolved.clear()
+        remarks = Telemetry()
+        resolved = engine.resolved[key] = _policy(options, engine, remarks, profile), remarks
+    policy, remarks = resolved
+    telemetry.warnings |= remarks.warnings
+    telemetry.floor_forced_by_mandate |= remarks.floor_forced_by_mandate
+    return policy
+
+
+def _policy(options: ScanOptions, engine: Engine, telemetry: Telemetry, profile: Profile) -> Policy:
+    settings, registry = engine.settings, engine.registry
     language = language_code(settings.force_language or options.language or settings.language)
     german = language in ("auto", "de")
     mandate = options.mandate or settings.mandate
@@ -73,7 +93,6 @@ def resolve_policy(
     on_unscanned = options.on_unscanned or settings.on_unscanned
     if mandate and on_unscanned == "rules_only":
         on_unscanned = "withhold"
-    telemetry.correlation_id = options.correlation_id
     return Policy(
         selection=selection,
         profile=profile,

@@ -67,6 +67,7 @@ class Engine:
         self.policies = PolicyWatch(settings, registry)
         self.reader = Reader()
         self.cache = Cache(settings.cache_bytes, settings.cache_seconds)
+        self.resolved: dict[bytes, tuple[Policy, Telemetry]] = {}  # see api/policy.py
         self._scheduler = Scheduler(settings.cores, settings.max_queue, on_queue)
 
     @property

@@ -26,15 +26,15 @@ class AttachedFiles:
     def __init__(self, reader: Reader, cache: Cache, policy: Policy) -> None:
         self._reader, self._cache, self._policy = reader, cache, policy
         self._deadline = time.monotonic() + policy.timeout_seconds
-        self._readings: dict[str, Reading] = {}
+        self._readings: dict[File, Reading] = {}
         self.stand_ins: Sequence[Replacement] | None = None  # in the second walk, of the last field
 
     def outcome(
         self, file: File, place: Place, visit: Visit, report: Callable[[Unread], None]
     ) -> Outcome:
-        if file.encoded not in self._readings:
-            self._readings[file.encoded] = self._reading(file)
-        reading = self._readings[file.encoded]
+        if file not in self._readings:
+            self._readings[file] = self._reading(file)
+        reading = self._readings[file]
         # A place in a file may be the name of a sheet or of an attachment, so it is masked too.
         notes = (f"\n[Withheld by a privacy filter: {one}]" for one in reading.unread)
         text = reading.text + "".join(notes)
@@ -54,7 +54,7 @@ class AttachedFiles:
         if not file.encoded:
             return _withheld(_NO_CONTENT)
         try:
-            text, unread, *rest = self._once(file, read, "reading")
+            text, unread, *rest = self._once(file, read, "reading", file.name, file.media_type)
         except binascii.Error:
             return _withheld("Its base64 is damaged")
         except BusyError:

@@ -119,6 +119,7 @@ def analyze_with_files(
                 analysis.spans.append(Span(FILE, one.start, one.end, _SOURCE, kind=_KIND))
             if inner:
                 analysis.gaps += (gap.at(one.start, one.end) for gap in inner.gaps)
+                analysis.sensitive |= inner.sensitive
                 # Only their types count, for a profile that blocks them.
                 analysis.found += (span.at(one.start, one.start) for span in inner.found)
         analyses[number] = replace(analysis, spans=list(merged(analysis.spans)))

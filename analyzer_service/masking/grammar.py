@@ -24,6 +24,7 @@ from recognizers.text.clues import Index
 
 # A word keeps its digits when another request takes it for another part of a name.
 _KEYED_NAME = re.compile(rf"^(?:(?:FEMALE|MALE|LAST) NAME|PERSON)(?= \d{{{KEYED_DIGITS},}}$)")
+_PARTS = re.compile("[A-Z]+|[0-9]+")
 _LONGEST = 200  # of an altered token
 LOOKS_BEHIND = 6
 
@@ -132,7 +133,7 @@ grammar = lru_cache(maxsize=64)(Grammar)
 
 def plain_form(token: str) -> str:
     """What all spellings of a token have in common, given its core or its exact form."""
-    words = " ".join(re.findall("[A-Z]+|[0-9]+", unquote(html.unescape(token)).upper()))
+    words = " ".join(_PARTS.findall(unquote(html.unescape(token)).upper()))
     return _KEYED_NAME.sub("NAME", words)
 
 

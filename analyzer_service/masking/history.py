@@ -15,29 +15,19 @@ from recognizers.spans import Rank, Source, Span
 _RESTORED = Source("Restored", Rank.COPY)
 
 
-class Learnt(NamedTuple):
-    """Where a value was first seen."""
-
-    field: int  # counted within the turn
-    start: int
-    end: int
-    entity_type: str
-
-
-class ToMask(NamedTuple):
-    entity_type: str
-    start: int
-    end: int
-    rank: Rank
-    score: float
-    copy_of: int  # the number of a known value, or 0
+# Plain tuples, since a turn may have thousands, and named ones take ten times as long to unpickle.
+Learnt = tuple[int, int, int, str]  # where a value was first seen: field, start, end; and its type
+Piece = tuple[int, int, str]  # what one token covers, and what it says if not the type
+# A value's start, end and type; its pieces, or None if it is withheld; and the numbers of the known
+# values that it holds.
+Cover = tuple[int, int, str, list[Piece] | None, list[int]]
 
 
 class Decided(NamedTuple):
-    """What was made of one turn."""
+    """What was made of one turn. Its fields are counted within it."""
 
     learnt: list[Learnt]
-    by_field: list[list[ToMask]]
+    by_field: list[list[Cover]]
     sensitive: frozenset[str]
 
 

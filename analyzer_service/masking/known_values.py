@@ -11,7 +11,7 @@ from analyzer_service.engine.engine import Analysis
 from analyzer_service.engine.merge import precedence
 from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import is_personal
-from analyzer_service.masking.history import Decided, Learnt, ToMask
+from analyzer_service.masking.history import Learnt
 from analyzer_service.masking.own_tokens import BY_HAND, Tokens
 from analyzer_service.masking.request_names import RequestNames
 from analyzer_service.masking.vault import Vault
@@ -25,7 +25,6 @@ from recognizers.user_regex import RegexBudget
 MANUAL = "MANUAL"
 _LONGEST = 20_000  # characters, which a private key may have
 COPY = Source("Copy", Rank.COPY)
-_BY_RANK = {rank: Source("History", rank) for rank in Rank}
 
 
 class Scanned(NamedTuple):
@@ -40,7 +39,8 @@ class KnownValues:
     def __init__(self, vault: Vault, by_hand: Sequence[str], policy: Policy) -> None:
         self._allow_list, self._regex_budget = policy.allow_list, RegexBudget()
         self._copies, self._by_hand = Copies(), Copies()
-        self._values, self._numbers = [""], dict[str, int]()
+        self.values: list[str] = []
+        self.numbers: dict[str, int] = {}  # the index of each
         for value in by_hand:
             self._by_hand.add(value, Span(MANUAL, 0, 0, BY_HAND))
         for entry in vault.entries.values() if vault.is_history else ():
@@ -48,8 +48,8 @@ class KnownValues:
 
     def decide(
         self, turn: Sequence[Scanned], names: RequestNames
-    ) -> tuple[list[list[Span]], Decided]:
-        """The spans to mask in each field, also as offsets. Its values are known from here on."""
+    ) -> tuple[list[list[Span]], list[Learnt]]:
+        """The spans to mask in each field, and the values that are known from here on."""
         learnt: list[Learnt] = []
         by_message: dict[Message | None, list[Scanned]] = defaultdict(list)
         for number, item in enumerate(turn):
@@ -72,22 +72,12 @@ class KnownValues:
             ]
             for item, analysis in zip(turn, analyses, strict=True)
         ]
-        offsets = [list(map(self._as_offsets, one)) for one in by_field]
-        return by_field, Decided(
-            learnt, offsets, frozenset().union(*(a.sensitive for a in analyses))
-        )
+        return by_field, learnt
 
-    def repeat(self, turn: Sequence[Field], decided: Decided) -> list[list[Span]]:
-        """The same, for a turn that was decided before."""
-        for number, start, end, entity_type in decided.learnt:
+    def repeat(self, turn: Sequence[Field], learnt: Iterable[Learnt]) -> None:
+        """Know the values of a turn that was decided before."""
+        for number, start, end, entity_type in learnt:
             self._add(turn[number].text[start:end], entity_type)
-        return [list(map(self._as_span, of_field)) for of_field in decided.by_field]
-
-    def _as_offsets(self, span: Span) -> ToMask:
-        return ToMask(*span[:3], span.source.rank, span.score, self._numbers.get(span.copy_of, 0))
-
-    def _as_span(self, one: ToMask) -> Span:
-        return Span(*one[:3], _BY_RANK[one.rank], one.score, copy_of=self._values[one.copy_of])
 
     def _is_private(self, message: list[Scanned]) -> bool:
         """Whether a message with a doubtful value, such as a town, is about a private person."""
@@ -101,16 +91,16 @@ class KnownValues:
         for span in item.tokens.around(spans):
             value = item.field.text[span.start : span.end]
             if span.source is not WITHHELD and self._add(value, span.entity_type):
-                yield Learnt(number, span.start, span.end, span.entity_type)
+                yield number, span.start, span.end, span.entity_type
 
     def _add(self, value: str, entity_type: str) -> bool:
         has_copies = entity_type == MANUAL or (
             SHORTEST <= len(value) <= _LONGEST and entity_type != FILE
         )
-        if is_new := has_copies and value not in self._numbers:
+        if is_new := has_copies and value not in self.numbers:
             self._copies.add(value, Span(entity_type, 0, 0, COPY))
-            self._numbers[value] = len(self._values)
-            self._values.append(value)
+            self.numbers[value] = len(self.values)
+            self.values.append(value)
         return is_new
 
     def _copies_in(self, analysis: Analysis) -> list[Span]:

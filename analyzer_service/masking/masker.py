@@ -1,19 +1,21 @@
 """Put tokens in place of spans, and keep count."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from operator import itemgetter
 
 from analyzer_service.engine.detection import WITHHELD
-from analyzer_service.engine.merge import overlapping, union
+from analyzer_service.engine.merge import Ranges, overlapping, union
 from analyzer_service.engine.profiles import Reveal
 from analyzer_service.engine.surroundings import Surroundings
 from analyzer_service.errors import ApiError
 from analyzer_service.masking.cuts import covered_parts
-from analyzer_service.masking.history import Restoration
+from analyzer_service.masking.history import Cover, Piece, Restoration
+from analyzer_service.masking.known_values import KnownValues
 from analyzer_service.masking.linked import parts_of_name
-from analyzer_service.masking.own_tokens import BY_HAND
+from analyzer_service.masking.own_tokens import BY_HAND, Tokens
 from analyzer_service.masking.restore import tool_origin
 from analyzer_service.masking.vault import Vault
 from analyzer_service.providers.common.fields import Field, Place
@@ -28,6 +30,7 @@ WITHHELD_TEXT = "[content withheld: PII scan unavailable]"
 @dataclass
 class Masker:
     vault: Vault
+    known: KnownValues
     style: TokenStyle
     unmask: Sequence[str]
     max_redactions: int
@@ -36,17 +39,36 @@ class Masker:
     detected: Counter[str] = field(default_factory=Counter)
     unmasked: Counter[str] = field(default_factory=Counter)
 
-    def stand_ins(self, item: Field, spans: list[Span]) -> list[Replacement]:
-        """What takes the place of each value."""
-        found = []
+    def covers(self, item: Field, spans: list[Span]) -> Iterator[Cover]:
+        """How each value is to be masked. That depends on the tokens of those before it."""
         for parts in overlapping(spans):
             whole = union(parts)
             if item.place.is_name:  # a token without brackets would run into what follows
                 rest = takewhile(str.isdigit, item.text[whole.end :])
                 whole = whole.at(whole.start, whole.end + len([*rest]))
-            value = item.text[whole.start : whole.end]
-            found.append(Replacement(*whole[1:3], self._stand_in(value, whole, parts, item)))
-        if spans and self.detected.total() > self.max_redactions:
+            value, numbers = item.text[whole.start : whole.end], self.known.numbers
+            if whole.source is WITHHELD:
+                pieces = None
+            elif value in self.unmask and all(part.source is not BY_HAND for part in parts):
+                self.unmasked[whole.entity_type] += 1
+                continue
+            else:
+                pieces = [*self._pieces(value, whole, parts, item)]
+            inside = dict.fromkeys(numbers[p.copy_of] for p in parts if p.copy_of in numbers)
+            yield whole.start, whole.end, whole.entity_type, pieces, [*inside]
+
+    def covers_again(self, item: Field, earlier: list[Cover], tokens: Tokens) -> Iterator[Cover]:
+        """Of a field that was masked before. By now, more of its text may look like our tokens."""
+        if not tokens.guessed:
+            return iter(earlier)
+        taken = Ranges(cover[:2] for cover in earlier)
+        guessed = [span for span in tokens.guessed if not taken.overlaps(span.start, span.end)]
+        return iter(sorted([*earlier, *self.covers(item, guessed)], key=itemgetter(0)))
+
+    def stand_ins(self, item: Field, covers: Iterable[Cover]) -> list[Replacement]:
+        """What takes the place of each value."""
+        found = [Replacement(*cover[:2], self._stand_in(item, cover)) for cover in covers]
+        if found and self.detected.total() > self.max_redactions:
             message = f"One call may mask {self.max_redactions} values at most"
             raise ApiError(413, "too_many_redactions", message)
         return found
@@ -60,31 +82,26 @@ class Masker:
         self.detected.update(one.entity_type for one in restorations if one.value)
         return found
 
-    def _stand_in(self, value: str, whole: Span, parts: list[Span], item: Field) -> str:
-        if whole.source is WITHHELD:
+    def _stand_in(self, item: Field, cover: Cover) -> str:
+        first, last, entity_type, pieces, inside = cover
+        if pieces is None:
             return WITHHELD_TEXT
-        if value in self.unmask and all(part.source is not BY_HAND for part in parts):
-            self.unmasked[whole.entity_type] += 1
-            return value
-        values_inside = [part.copy_of for part in parts if part.copy_of]
-        pieces, position, counted_as = list[str](), 0, whole.entity_type
-        for start, end, name in self._covered(value, whole, parts, item):
-            token = self.vault.token_for(value[start:end], whole.entity_type, self.style, name)
+        value, values_inside = item.text[first:last], [self.known.values[n] for n in inside]
+        written, position, counted_as = list[str](), 0, entity_type
+        for start, end, name in pieces:
+            token = self.vault.token_for(value[start:end], entity_type, self.style, name)
             self._note_origins(value[start:end], values_inside, item.place)
-            pieces += value[position:start], token
+            written += value[position:start], token
             position = end
             if not name and end - start == len(value):
                 counted_as = self.vault.entries[token].entity_type
-        if len(pieces) > 2 and whole.entity_type != PERSON:  # so that a later turn knows it whole
-            self.vault.token_for(value, whole.entity_type, self.style)
+        if len(pieces) > 1 and entity_type != PERSON:  # so that a later turn knows it whole
+            self.vault.token_for(value, entity_type, self.style)
         self.detected[counted_as] += 1
-        return "".join([*pieces, value[position:]])
+        return "".join([*written, value[position:]])
 
-    def _covered(
-        self, value: str, whole: Span, parts: list[Span], item: Field
-    ) -> Iterator[tuple[int, int, str]]:
-        """Each part that gets a token, and what the token says if not the type."""
-        words: list[tuple[int, int, str]] = [(0, len(value), "")]
+    def _pieces(self, value: str, whole: Span, parts: list[Span], item: Field) -> Iterator[Piece]:
+        words: list[Piece] = [(0, len(value), "")]
         if self._is_linked(value, whole, parts):
             place = Surroundings(item.text, whole.start, whole.end)
             words = [*parts_of_name(place, self.vault.tokens)]
@@ -92,7 +109,7 @@ class Masker:
             cuts = covered_parts(
                 value[start:end], whole.entity_type, self.shows_quoting, self.reveal
             )
-            yield from ((start + left, start + right, name) for left, right in cuts)
+            yield from ((start + left, start + right, str(name)) for left, right in cuts)
 
     def _is_linked(self, value: str, whole: Span, parts: list[Span]) -> bool:
         """A name that has one token from an earlier call keeps it."""

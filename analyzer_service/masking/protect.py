@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import tee
 from typing import Any
 
 from analyzer_service.engine.engine import Analysis, Engine
@@ -13,7 +14,7 @@ from analyzer_service.masking.attachments import AttachedFiles
 from analyzer_service.masking.content import Content
 from analyzer_service.masking.conversation import turns_of
 from analyzer_service.masking.encoded_files import analyze_with_files
-from analyzer_service.masking.history import History, Past
+from analyzer_service.masking.history import Decided, History, Past
 from analyzer_service.masking.known_values import MANUAL, KnownValues, Scanned
 from analyzer_service.masking.linked import NamePart
 from analyzer_service.masking.masker import Masker
@@ -99,8 +100,10 @@ class Protection:
         wanted = [] if self.policy.mandate else options.unmask
         unmask = within_limits("unmask", wanted, self.telemetry.warnings)
         is_in_place = self.history is not None or style == "keyed"
+        by_hand = within_limits("mask", options.mask, self.telemetry.warnings)
+        known = KnownValues(self.vault, by_hand, self.policy)
         return Masker(
-            self.vault, style, unmask, settings.max_redactions, is_in_place, profile.reveal
+            self.vault, known, style, unmask, settings.max_redactions, is_in_place, profile.reveal
         )
 
     def _analyses(
@@ -136,8 +139,7 @@ class Protection:
         masker: Masker,
     ) -> tuple[dict[int, list[Replacement]], int]:
         """By field, and the count of foreign tokens. A grammar that holds a value gets none."""
-        by_hand = within_limits("mask", self.options.mask, self.telemetry.warnings)
-        known, types = KnownValues(self.vault, by_hand, self.policy), self.vault.numbered_types()
+        types = self.vault.numbered_types()
         types |= frozenset() if masker.style == "digest" else _token_types(self.policy)
         stand_ins, foreign = {}, 0
         for count, turn in enumerate(turns):
@@ -145,20 +147,29 @@ class Protection:
             tokens = sort_tokens(own, self.vault, types)
             foreign += sum(of_field.foreign for of_field in tokens)
             if count < len(past.turns):
-                by_field = known.repeat(own, past.turns[count])
+                decided = past.turns[count]
+                masker.known.repeat(own, decided.learnt)
+                by_field = [*map(masker.covers_again, own, decided.by_field, tokens)]
             else:
                 scanned = [*map(Scanned, own, map(analyses.__getitem__, turn), tokens)]
-                by_field, decided = known.decide(scanned, names)
-                if self.history:
-                    self.history.remember(count, decided)
-            for number, spans, of_field in zip(turn, by_field, tokens, strict=True):
-                spans += of_field.guessed
-                must_be_masked = self.policy.mandate or analyses[number].gaps
+                found, learnt = masker.known.decide(scanned, names)
+                for number, spans, of_field in zip(turn, found, tokens, strict=True):
+                    analyses[number] = replace(analyses[number], spans=spans + of_field.guessed)
+                by_field = [masker.covers(fields[n], analyses[n].spans) for n in turn]
+            kept = []
+            for number, covers in zip(turn, by_field, strict=True):
+                covers, again = tee(covers)
+                may_stay = fields[number].place.is_verbatim and not (
+                    self.policy.mandate or analyses[number].gaps
+                )
                 if number in past.as_written:
                     stand_ins[number] = masker.as_written(past.as_written[number])
-                elif must_be_masked or not (spans and fields[number].place.is_verbatim):
-                    stand_ins[number] = masker.stand_ins(fields[number], spans)
-                analyses[number] = replace(analyses[number], spans=spans)
+                elif not (may_stay and next(covers, None)):
+                    stand_ins[number] = masker.stand_ins(fields[number], covers)
+                kept.append([*again])
+            if self.history and count >= len(past.turns):
+                sensitive = frozenset[str]().union(*(analyses[n].sensitive for n in turn))
+                self.history.remember(count, Decided(learnt, kept, sensitive))
         return stand_ins, foreign
 
 

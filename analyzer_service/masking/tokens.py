@@ -5,6 +5,7 @@ import re
 FALLBACK_TYPE = "PII"
 SALT_DIGITS, DIGEST_DIGITS, KEYED_DIGITS = 6, 12, 6
 _TYPE = r"[A-Z0-9_]{1,32}"
+_TYPE_NAME = re.compile(_TYPE)
 _CODE = rf":[0-9a-f]{{{SALT_DIGITS}}}:[0-9a-f]{{{DIGEST_DIGITS}}}"
 NUMBERED = r"<[A-Z][A-Z0-9_]{0,31}_[0-9]{1,9}>"
 
@@ -26,7 +27,7 @@ def numbered_token(entity_type: str, number: int) -> str:
 
 
 def token_type(entity_type: str) -> str:
-    return entity_type if re.fullmatch(_TYPE, entity_type) else FALLBACK_TYPE
+    return entity_type if _TYPE_NAME.fullmatch(entity_type) else FALLBACK_TYPE
 
 
 def is_numbered(token: str) -> bool:

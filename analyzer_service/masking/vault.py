@@ -97,7 +97,9 @@ class Vault:
 
     def add_origins(self, value: str, origins: list[str]) -> None:
         known = self.origins_of(value)
-        known += [origin for origin in dict.fromkeys(origins) if origin not in known]
+        for origin in origins:
+            if origin not in known:
+                known.append(origin)
 
     def merge(self, branch: "Vault") -> None:
         """Before any value is looked up."""

@@ -97,7 +97,8 @@ _HANDLES = {
 
 def _forms(syntaxes: dict[str, tuple[Stems, str]], check: Check) -> Iterator[WordForm]:
     for name, (stems, regex) in syntaxes.items():
-        yield WordForm(name, regex, USUAL, check, stems=stems, lead=120 if "@" in stems else 5)
+        clue, lead = (f"@(?:{_HOST})", 120) if name == "before a host" else ("", 5)
+        yield WordForm(name, regex, USUAL, check, clue=clue, stems=stems, lead=lead)
 
 
 class Username(Rule):

@@ -69,7 +69,7 @@ FORMATS = (
     Format(("${",), r"\$\{(?P<key>[\w.]{2,60}):-?(?P<value>[^}$?\n]{1,200})\}"),  # a default
     Format(("wifi:",), r"WIFI:(?:[A-Z]:[^;\n]*;){0,4}?P:(?P<password>.{1,99}?);(?=;|[A-Z]:|\s|$)"),
     Format(  # .pgpass
-        (":",),
+        tuple(f":{first}" for first in "0123456789*"),
         r"(?<![\w.*/:-])(?![\da-f:]+\b(?!\S))[\w.*/-]++:(?:\d{4,5}|\*):(?!\d)[\w*.-]+:"
         r"(?P<login>(?!\d)[\w*.@-]+):(?P<password>)",
     ),

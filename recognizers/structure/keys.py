@@ -53,6 +53,8 @@ _NAMES, _VALUES, _VAGUE = (
     {"".join(plain_words(word)) for word in words(name)}
     for name in ("pair names", "pair values", "vague keys")
 )
+_IN_PAIRS = _NAMES | _VALUES
+_ALWAYS_READ = _IN_PAIRS | _VAGUE
 _NEW_RECORD = re.compile(r"[{}]|/>|<\w+ |\n *- |\n\n|(?s:.{300})")
 
 
@@ -60,7 +62,7 @@ def read_keys(source: Source, is_label: Callable[[str], bool]) -> list[Field]:
     """Values under other keys than labels may be left out."""
 
     def matters(key: str) -> bool:
-        return _plain(key) in _NAMES | _VALUES | _VAGUE or is_label(key)
+        return _plain(key) in _ALWAYS_READ or is_label(key)
 
     readers = _after_signs(source, matters), _in_elements(source), _in_tuples(source)
     fields = sorted(chain(*readers), key=lambda field: field.start)
@@ -68,7 +70,7 @@ def read_keys(source: Source, is_label: Callable[[str], bool]) -> list[Field]:
 
 
 def _plain(key: str) -> str:
-    return re.sub(r"[\W_]", "", key.lower())
+    return key.lower() if key.isascii() and key.isalnum() else re.sub(r"[\W_]", "", key.lower())
 
 
 def _after_signs(source: Source, matters: Callable[[str], bool]) -> Iterator[Field]:
@@ -139,7 +141,7 @@ def _paired(source: Source, fields: list[Field]) -> Iterator[Field]:
     """In `{"name": "DB_PASSWORD", "value": …}`, the key of one value is another value."""
     records, end = [dict[str, Field]()], 0
     for field in fields:
-        if (key := _plain(field.key)) in _NAMES | _VALUES:
+        if (key := _plain(field.key)) in _IN_PAIRS:
             if key in records[-1] or _NEW_RECORD.search(source.lines, end, field.start):
                 records.append({})
             records[-1][key], end = field, field.limit or field.end

@@ -28,6 +28,7 @@ _WORD_IN_JSON = re.compile(
 )
 _TIME = r"(?:\d\d?:){0,2}\d{1,5}[.,]\d{1,3}s?"
 _TIMES = rf"(?P<time>{_TIME})(?:[ \t,;|]+|\s*-+>?\s*){_TIME}"
+_TIMED = re.compile(r"[.,](?<=\d.)\d{1,3}s?[\s,;|>-]+\d")  # the clue to two times
 _WORD_IN_A_LINE = re.compile(  # in CTM or in subtitles
     rf"(?m)(?<![\d:.,]){_TIMES}\]?(?:[ \t,;|]+|[^\n]{{0,40}}\n)(?P<word>[^\s;|]+?)"
     rf"(?:[ \t,;|]+(?:[01]\.\d+|(?i:spk|speaker)\w*))*[ |]*$"
@@ -72,7 +73,7 @@ def _spoken(source: Source, cells: Iterable[tuple[int, int, str]]) -> Iterator[P
     for start, end, header in cells:
         if start >= 0 and header.lower() in _KEYS and " " not in source.text[start:end]:
             by_key[header].append((start, min(end, len(source.text))))
-    lines = list(_WORD_IN_A_LINE.finditer(source.lines)) if re.search(_TIME, source.lines) else []
+    lines = list(_WORD_IN_A_LINE.finditer(source.lines)) if _TIMED.search(source.lines) else []
     times = [(len(line["time"]), line["time"]) for line in lines]
     if 4 * sum(earlier < later for earlier, later in pairwise(times)) > 3 * (len(times) - 1):
         by_key[""] = [line.span("word") for line in lines]

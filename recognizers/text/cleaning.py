@@ -10,7 +10,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -53,23 +53,26 @@ _ANY_READING = "|".join(f"({pattern})" for pattern, _ in _READINGS)
 _UNCLEAN = re.compile(rf"(?={_SUSPECT.pattern}|.[\u0300-\u036f])(?:{_ANY_READING})")
 _IN_ANY_ENCODING = re.compile(r"[\\%+=:-]")
 _READINGS_PER_STEP = 2000
+_compiled = cache(re.compile)  # several times as quick as the cache in `re`
 
 
 def _readings(text: str, encodings: Iterable[Encoding]) -> Iterator[tuple[int, int, str]]:
     """Each place that is to be read otherwise: in order, and at one start the longer first."""
 
     def everywhere() -> Iterator[tuple[int, int, str]]:
-        for match in _UNCLEAN.finditer(text) if _SUSPECT.search(text) else ():
+        for match in _UNCLEAN.finditer(text):
             assert match.lastindex is not None
             yield *match.span(), _READINGS[match.lastindex - 1][1](match[0])
 
     def encoded(encoding: Encoding) -> Iterator[tuple[int, int, str]]:
         return ((start, end, _character(read)) for start, end, read in encoding.readings(text))
 
-    possible = encodings if _IN_ANY_ENCODING.search(text) else ()
-    return heapq.merge(
-        everywhere(), *map(encoded, possible), key=lambda found: (found[0], -found[1])
-    )
+    readers = [everywhere()] if _SUSPECT.search(text) else []
+    if _IN_ANY_ENCODING.search(text):
+        readers += [encoded(one) for one in encodings if _compiled(one.clue).search(text)]
+    if len(readers) > 1:
+        return heapq.merge(*readers, key=lambda found: (found[0], -found[1]))
+    return readers[0] if readers else iter(())
 
 
 def carry_on() -> None:

@@ -54,6 +54,8 @@ class Index:
 
         They cut no word, so a value without spaces is read whole, however long it is.
         """
+        if stems and not self.places_of(stems):
+            return []
         if (key := (clue, reach)) not in self._stretches:
             self._stretches[key] = list(_around(clue, self, reach, stems))
         return self._stretches[key]

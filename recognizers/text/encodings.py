@@ -21,8 +21,6 @@ class Encoding(NamedTuple):
     read: Callable[[str], str]
 
     def readings(self, text: str) -> Iterator[tuple[int, int, str]]:
-        if not re.search(self.clue, text):
-            return
         find, escape = self.stretches, re.compile(self.escape)
         for stretch in (
             find(text) if callable(find) else map(re.Match.span, re.finditer(find, text))

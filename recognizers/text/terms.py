@@ -15,7 +15,8 @@ T = TypeVar("T")
 _CAPITAL = "A-ZÀ-ÖØ-ÞİŁŞŠŽ"
 # A word ends where the case changes, as in `getURLPath`. A symbol, as in "C++", is a word too.
 _WORD = re.compile(
-    rf"[{_CAPITAL}]+(?![^\W\d_{_CAPITAL}])|[^\W\d_][^\W\d_{_CAPITAL}]*|\d+|[^\w\s./-]"
+    rf"(?! )(?:[{_CAPITAL}]+(?![^\W\d_{_CAPITAL}])|[^\W\d_][a-z]*+[^\W\d_{_CAPITAL}]*"
+    r"|\d+|[^\w\s./-])"
 )
 _JOINT = re.compile(r"\n|[ ._/-]{0,3}")
 _SHORTEST_STEM, _LONGEST_COMPOUND = 4, 40
@@ -31,6 +32,9 @@ class Terms(Generic[T]):
         self._beginnings: set[str] = set()  # of the terms that have several words
 
     def add(self, term: str, meaning: T) -> None:
+        if term.isalpha() and term[1:].islower():  # one word, as most are
+            self._meanings.setdefault(plain(term), meaning)
+            return
         words = list(map(plain, _WORD.findall(term)))
         for spelling in (" ".join(words), "".join(words)):
             self._meanings.setdefault(spelling, meaning)
