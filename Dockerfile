@@ -16,7 +16,7 @@ RUN /opt/pii-sidecar/bin/pip install --no-cache-dir --no-deps . \
 FROM python:3.11.14-slim-bookworm
 COPY --from=build /opt/pii-sidecar /opt/pii-sidecar
 ENV PATH=/opt/pii-sidecar/bin:$PATH \
-    PII_HOST=0.0.0.0
+    PII_HOST="*"
 USER 1001:1001
 EXPOSE 3000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \

@@ -64,7 +64,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
     host: str = "127.0.0.1"
-    """The address to listen on."""
+    """The address to listen on. `*` is every address, in IPv4 and IPv6."""
     port: int = Field(default=3000, ge=1, le=65535)
     """The port to listen on."""
     ops_port: int | None = Field(default=None, ge=1, le=65535)

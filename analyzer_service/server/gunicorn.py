@@ -4,6 +4,7 @@ import gc
 import logging
 import math
 import resource
+import socket
 import sys
 from typing import Any
 
@@ -37,9 +38,9 @@ class Server(BaseApplication):
 
     def load_config(self) -> None:
         settings = self._settings
-        addresses = [_address(settings.host, settings.port)]
+        addresses = _addresses(settings.host, settings.port)
         if settings.ops_port:
-            addresses.append(_address(settings.ops_host or settings.host, settings.ops_port))
+            addresses += _addresses(settings.ops_host or settings.host, settings.ops_port)
         options = {
             "bind": addresses,
             "child_exit": lambda _, worker: mark_process_dead(worker.pid),  # type: ignore[no-untyped-call]
@@ -81,5 +82,15 @@ def _upstream_seconds(settings: Settings) -> int:
     return math.ceil(settings.upstream_timeout_seconds) if settings.upstreams else 0
 
 
-def _address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+def _addresses(host: str, port: int) -> list[str]:
+    hosts = _every_host() if host == "*" else [host]
+    return [f"[{one}]:{port}" if ":" in one else f"{one}:{port}" for one in hosts]
+
+
+def _every_host() -> list[str]:
+    """A socket for IPv6 takes IPv4 too, unless the system is set otherwise."""
+    if not socket.has_dualstack_ipv6():
+        return ["0.0.0.0"]
+    with socket.socket(socket.AF_INET6) as probe:
+        is_apart = probe.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
+    return ["::", "0.0.0.0"] if is_apart else ["::"]

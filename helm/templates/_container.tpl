@@ -5,9 +5,9 @@ image: {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppV
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 args:
   - serve
-  - --host={{ $sidecar | ternary "127.0.0.1" "0.0.0.0" }}
+  - --host={{ $sidecar | ternary "127.0.0.1" "*" }}
   - --port={{ .Values.port }}
-  - --ops-host=0.0.0.0
+  - --ops-host=*
   - --ops-port={{ .Values.opsPort }}
   {{- if .Values.policy }}
   - --policy-file=/etc/pii-policy/policy.yaml

@@ -5,6 +5,7 @@ import secrets
 import subprocess
 
 import httpx2
+import psutil
 import pytest
 import yaml
 
@@ -12,6 +13,8 @@ from analyzer_service.settings import Settings
 from tests.helpers import COMMAND, ROOT, eventually, free_port, program, running
 
 CHART = ROOT / "helm"
+HAS_IPV6 = any(one.address == "::1" for own in psutil.net_if_addrs().values() for one in own)
+LOOPBACKS = ["127.0.0.1", *["[::1]"] * HAS_IPV6]
 SIDECAR = {"mode": "sidecar", "gateway": {"container": {"image": "gateway:1"}}}
 
 
@@ -116,11 +119,13 @@ def test_the_service_starts_as_rendered_and_answers_its_probes(release, values, 
     with running([*COMMAND, *container["args"]], tmp_path, **variables):
         for name in ("startupProbe", "readinessProbe", "livenessProbe"):
             probe = container[name]["httpGet"]
-            url = f"http://127.0.0.1:{ports[probe['port']]}{probe['path']}"
-            eventually(lambda url=url: httpx2.get(url, timeout=30).status_code == 200)
+            for pod_address in LOOPBACKS:
+                url = f"http://{pod_address}:{ports[probe['port']]}{probe['path']}"
+                eventually(lambda url=url: httpx2.get(url, timeout=30).status_code == 200)
         body = {"text": "a@example.de b@example.de", "style": "numbered"}
-        reply = httpx2.post(f"http://u:long-key@127.0.0.1:{port}/v1/protect", json=body)
-        assert reply.json()["text"] == "a@example.de <EMAIL_ADDRESS_1>"
+        for address in LOOPBACKS[:1] if values else LOOPBACKS:
+            reply = httpx2.post(f"http://u:long-key@{address}:{port}/v1/protect", json=body)
+            assert reply.json()["text"] == "a@example.de <EMAIL_ADDRESS_1>"
 
 
 @pytest.mark.parametrize(
