@@ -83,7 +83,7 @@ class Settings(BaseModel):
     """The lowest level that is logged."""
 
     profile: str = Field(default="classic", pattern=PROFILE_NAME)
-    """The profile of a request that names none: `classic`, `personal`, or one of your own."""
+    """The profile of a request that names none. If unset, the proxy uses `personal`."""
     policy_file: FilePath | None = None
     """A YAML file with your profiles and teams. A change takes effect without a restart."""
     ner_mode: Literal["cascade", "fast"] = "cascade"
@@ -103,7 +103,7 @@ class Settings(BaseModel):
     de_recognizers: bool = True
     """Whether German IDs are found. If you set it to true, also beyond a request's `entities`."""
     strict_tables: bool = False
-    """Also mask a valid Steuer-ID that stands alone in a column of numbers."""
+    """Also mask a valid Steuer-ID or card number that stands alone in a column of numbers."""
     offsets: OffsetUnit = "codepoints"
     """What a span's offsets count by default: `codepoints`, `utf8` or `utf16`."""
 
@@ -121,7 +121,7 @@ class Settings(BaseModel):
     timeout_ms: int = Field(default=25_000, ge=1, le=MAX_TIMEOUT_MS)
     """How long a scan may take, including its wait in the queue. 90,000 at most."""
     on_unscanned: OnUnscanned = "withhold"
-    """What happens to text that was not read in time: `withhold`, `rules_only` or `fail`."""
+    """What happens to unread text: `withhold`, `rules_only` or `fail`. The proxy always fails."""
     max_queue: int = Field(default=64, ge=1, le=1000)
     """The most scans that may run or wait in one worker."""
     cache_bytes: int = Field(default=16 * 1024 * 1024, ge=0)
@@ -152,7 +152,7 @@ class Settings(BaseModel):
     token_prefix: str = Field(default="PII", pattern=r"^[A-Za-z][A-Za-z0-9_]{0,15}$")
     """What a token of the style `digest` starts with."""
     token_style: TokenStyle = "digest"
-    """The style if request and profile name none. Unless this is set, the proxy's is `keyed`."""
+    """The style under `classic` and profiles that extend it. If unset, the proxy's is `keyed`."""
     token_key: SecretStr | None = None
     """A key from `pii-sidecar keygen` for `keyed` tokens. By default made from the vault key."""
 

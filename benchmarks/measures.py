@@ -35,7 +35,8 @@ def peer(setup: Setup) -> Table:
     """Mean ms through HTTP on one core. The servers take turns, so a noisy moment hits them all."""
     starts = {
         "Presidio": presidio(setup.presidio_python),
-        "default": ours(),
+        "classic": ours(),
+        "personal": ours(profile="personal"),
         "fast": ours(ner_mode="fast"),
     }
     warm_up, *by_size = setup.requests((2000, 5), *SIZES.values())
@@ -53,7 +54,7 @@ def peer(setup: Setup) -> Table:
         rows["ready, s"] = {name: server.ready_seconds for name, server in servers.items()}
     del rows[""]
     for row in rows.values():
-        row |= {f"Presidio/{mode}": row["Presidio"] / row[mode] for mode in ("default", "fast")}
+        row |= {f"Presidio/{mode}": row["Presidio"] / row[mode] for mode in list(starts)[1:]}
     return rows
 
 

@@ -218,7 +218,7 @@ SCENARIOS = {
     scenario.__name__: scenario
     for scenario in (
         *(deadline, crowd, prompt, hangups, pictures, stalled, payroll, denylist),
-        *(proxy.turn, proxy.events, proxy.streams),
+        *(proxy.turn, proxy.records, proxy.events, proxy.streams),
     )
 }
 

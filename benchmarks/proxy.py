@@ -6,42 +6,58 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from statistics import median
 from typing import Any
 
 from aiohttp import ClientSession, TCPConnector, web
 
-from benchmarks.servers import Client, Server, free_port, ours
+from benchmarks.servers import Client, OverBudgetError, Server, free_port, ours
 from benchmarks.targets import Row
-from benchmarks.texts import Prose
+from benchmarks.texts import Prose, customers, source_code
 
 ROUTE = "/proxy/llm/v1/chat/completions"
 _DIGITS = re.compile(r"<EMAIL_ADDRESS_(\d+)>")
 
 
 def turn() -> Iterator[Row]:
-    """What the proxy adds to a turn of a 200 KB conversation, at first and from the cache."""
+    """What the proxy adds to an agent's turns, with 200 KB in a tool result."""
     prose = Prose("de")
-    messages = [
-        {"role": ("user", "assistant")[n % 2], "content": prose.take(2000)} for n in range(100)
-    ]
 
-    def added(server: Server, provider: Client) -> float:
-        messages.append({"role": "user", "content": prose.take(200)})
+    def added(server: Server, provider: Client, messages: list[dict[str, Any]]) -> float:
         through = server.client.seconds(ROUTE, model="m", messages=messages)
         direct = provider.seconds("/v1/chat/completions", model="m", messages=messages)
-        messages.append({"role": "assistant", "content": prose.take(200)})
+        messages += [{"role": "assistant", "content": prose.take(200)}, *_asking(prose.take(200))]
         return 1000 * (through - direct)
 
-    with _proxied() as (server, provider):
-        server.client.seconds(ROUTE, model="m", messages=_asking(Prose("de", seed=1).take(2000)))
-        first = added(server, provider)
-        later = median(added(server, provider) for _ in range(7))
-    yield Row("The first turn of a 200 KB conversation", first, "ms")
-    yield Row("A later turn", later, "ms")
-    yield Row("A later turn, against the first", 100 * later / first, "%", at_most=10)
+    results = {"prose": prose.take, "code": source_code, "JSON": customers}
+    for profile in ("classic", "personal"):
+        with _proxied(profile=profile) as (server, provider):
+            server.client.seconds(ROUTE, model="m", messages=_asking(prose.take(2000)))
+            for kind, make in results.items():
+                messages, name = _with_result(make(200_000)), f"200 KB of {kind}, {profile}"
+                first = added(server, provider, messages)
+                later = median(added(server, provider, messages) for _ in range(7))
+                yield Row(f"{name}: the first turn", first, "ms")
+                yield Row(f"{name}: a later turn", later, "ms")
+                yield Row(f"{name}: first over later", first / later, "times", at_least=20)
+
+
+def records() -> Iterator[Row]:
+    """The time to answer for 2 MB of JSON in a tool result, on the default budget."""
+    text = customers(2_000_000)
+    bodies: dict[str, dict[str, Any]] = {
+        "/analyze": {"text": text},
+        "/v1/protect": {"request": {"messages": _with_result(text)}},
+        ROUTE: {"messages": _with_result(text)},
+    }
+    with _proxied(cache_bytes=0, profile="personal") as (server, _):
+        for route, body in bodies.items():
+            began = time.perf_counter()
+            with suppress(OverBudgetError):
+                server.client.seconds(route, **body)
+            yield Row(f"2 MB of JSON to {route}", time.perf_counter() - began, "s", at_most=25.3)
 
 
 def events() -> Iterator[Row]:
@@ -82,6 +98,15 @@ def streams() -> Iterator[Row]:
 
 def _asking(text: str) -> list[dict[str, str]]:
     return [{"role": "user", "content": text}]
+
+
+def _with_result(text: str) -> list[dict[str, Any]]:
+    call = {"id": "c1", "type": "function", "function": {"name": "read", "arguments": "{}"}}
+    return [
+        *_asking("Lies die Datei."),
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c1", "content": text},
+    ]
 
 
 async def _read_streams(
@@ -129,10 +154,10 @@ async def _answer(request: web.Request) -> web.StreamResponse:
 
 
 @contextmanager
-def _proxied() -> Iterator[tuple[Server, Client]]:
+def _proxied(**settings: object) -> Iterator[tuple[Server, Client]]:
     app, port = web.Application(client_max_size=2**24), free_port()
     app.router.add_post("/v1/chat/completions", _answer)
     options = {"host": "127.0.0.1", "port": port, "handle_signals": False, "print": None}
     threading.Thread(target=web.run_app, args=[app], kwargs=options, daemon=True).start()
-    with ours(upstreams=f"llm=http://127.0.0.1:{port}") as server:
+    with ours(upstreams=f"llm=http://127.0.0.1:{port}", **settings) as server:
         yield server, Client(port)

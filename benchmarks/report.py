@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from benchmarks.measures import Table
 
-_COLOURS = {"Presidio": "#999999", "default": "#2456c4", "fast": "#7fb0ff"}
+_COLOURS = {"Presidio": "#999999", "classic": "#2456c4", "personal": "#4f83e0", "fast": "#7fb0ff"}
 
 
 def markdown(rows: Table) -> str:

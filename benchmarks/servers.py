@@ -41,10 +41,10 @@ class Client:
         response = self._connection.getresponse()
         answer, seconds = response.read(), time.perf_counter() - began
         self._last_used = time.monotonic()
-        if response.status != 200:
-            raise RuntimeError(f"{route} answered {response.status}: {answer[:200]!r}")
         if "unscanned" in response.getheader("X-PII-Warning", ""):
             raise OverBudgetError(f"{route} did not scan it all")
+        if response.status != 200:
+            raise RuntimeError(f"{route} answered {response.status}: {answer[:200]!r}")
         self.reply = json.loads(answer) if body else answer
         return seconds
 

@@ -100,6 +100,23 @@ def names(amount: int, seed: int = 0) -> list[str]:
     return list(found)
 
 
+def customers(size: int) -> str:
+    """A JSON array of people, as a tool would return it."""
+    fake, rows, length = Faker("de_DE"), [], 0
+    fake.seed_instance(size)
+    while length < size:
+        person = {"name": fake.name(), "email": fake.email(), "city": fake.city()}
+        rows.append({"id": len(rows), **person, "amount": len(rows) * 3.5, "note": fake.sentence()})
+        length += len(json.dumps(rows[-1])) + 2
+    return json.dumps(rows)
+
+
+def source_code(size: int) -> str:
+    """From Python's own library."""
+    files = sorted(Path(random.__file__).parent.glob("*.py"))
+    return "".join(file.read_text(encoding="utf-8") for file in files)[:size]
+
+
 def _repeated(unit: str) -> Callable[[int], str]:
     """Random digits are strewn in, or every block after the first would come from the cache."""
 

@@ -66,6 +66,13 @@ def start_server(tmp_path):
         yield functools.partial(Server.start, stack, tmp_path)
 
 
+@pytest.fixture(scope="session")
+def default_server(tmp_path_factory):
+    """One with no setting, for the tests that leave it as it is."""
+    with ExitStack() as stack:
+        yield Server.start(stack, tmp_path_factory.mktemp("default"))
+
+
 @pytest.fixture
 def chat(api):
     return Conversation(api, style="numbered")

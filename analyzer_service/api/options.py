@@ -41,7 +41,7 @@ class ScanOptions(WithProfile):
     de_recognizers: Annotated[bool | None, Safest(True)] = None
     """False turns the German ID types off. True adds them to any `entities` list."""
     strict_tables: Annotated[bool | None, Safest(True)] = None
-    """Also mask a valid Steuer-ID that stands alone in a column of numbers."""
+    """Also mask a valid Steuer-ID or card number that stands alone in a column of numbers."""
     timeout_ms: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
     """The time that the scan may take, waiting included. At most 90,000."""
     on_unscanned: Annotated[OnUnscanned | None, Safest("withhold")] = None

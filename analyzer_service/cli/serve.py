@@ -1,7 +1,6 @@
 """`pii-sidecar serve`."""
 
 import gc
-import sys
 from typing import Any
 
 import click
@@ -22,9 +21,6 @@ def serve(**flags: Any) -> None:
     settings = read_settings(flags)
 
     gc.disable()  # loading makes next to no garbage, and looking for it takes a fifth of the time
-    if not any(value for name, value in settings if name.endswith("_conf_file")):
-        # spaCy imports PyTorch if it is installed. Only what Presidio's files name could use it.
-        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
     share_metrics()
     with refusing_bad_configuration():
         from analyzer_service.app import create_app

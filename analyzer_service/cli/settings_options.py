@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -69,6 +70,9 @@ def read_settings(flags: dict[str, Any]) -> Settings:
             logger.warning("%s is no setting, and is ignored", variable)
     # Presidio reads this when it is imported, and fails on a fraction.
     os.environ.pop("REGEX_TIMEOUT_SECONDS", None)
+    # spaCy imports PyTorch if it is installed. Only what Presidio's files name could use it.
+    if not any(value for name, value in settings if name.endswith("_conf_file")):
+        sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
     return settings
 
 

@@ -104,7 +104,8 @@ class Detector:
                     if len(predicting) >= self.scheduler.cores:
                         self._finish_model(*predicting.popleft(), detection)
                 detection.end = block.start + block.size  # a passage comes before its block
-                self.ticket.count_done(block.size, len(detection.spans) - known)
+                owed = (len(detection.spans) - known) * policy.seconds_per_span
+                self.ticket.count_done(block.size, owed)
                 if detection.end < len(document.text):
                     self._take_turn()
         finally:

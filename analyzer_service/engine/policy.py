@@ -161,6 +161,7 @@ class Policy:
     strict_tables: bool = False
     mandate: bool = False
     finds_copies: bool = True  # within each text; off for a caller that looks across texts
+    seconds_per_span: float = 15e-6  # of the budget, to merge and send it
     reads_every_cell: bool = False  # for a caller that filters the spans further
 
     @cached_property

@@ -19,7 +19,7 @@ Cause = Literal["overloaded", "too_large", "unavailable"]
 _MOST_OVERTAKEN = 0.08  # seconds that others get before the oldest has a turn again
 _LONGEST_TURN = 0.1  # seconds, after which a stuck request no longer holds up the others
 _POLL_SECONDS = 0.1  # how often a request asks whether its caller is still there
-_SECONDS_PER_SPAN = 15e-6  # to merge and send it, after the reading has stopped
+_SCANNING_SHARE = 0.96  # of the budget. The rest is for the request's body, and for its reply.
 _TRIAL_SHARE = 0.2  # of the budget: long enough to measure the pace, and for a retry to get ahead
 
 
@@ -37,7 +37,7 @@ class Ticket:
         self.is_admitted, self.is_late = False, telemetry.is_late
         self.called = threading.Event()
         self._telemetry = telemetry
-        self._deadline = time.monotonic() + seconds
+        self._deadline = time.monotonic() + seconds * _SCANNING_SHARE
         self._next_poll = time.monotonic() + _POLL_SECONDS
         self._trial_seconds = seconds * _TRIAL_SHARE if all_or_nothing else float("inf")
         self._characters_read = 0
@@ -52,9 +52,10 @@ class Ticket:
         needed = self.characters_left * self._seconds_read / self._characters_read
         return left if needed <= left else 0
 
-    def count_done(self, characters: int, spans: int = 0) -> None:
+    def count_done(self, characters: int, seconds_owed: float = 0) -> None:
+        """`seconds_owed` is the work that their spans will make once the reading has stopped."""
         self.characters_left -= characters
-        self._deadline -= spans * _SECONDS_PER_SPAN
+        self._deadline -= seconds_owed
         self._telemetry.on_progress(characters)
 
     def count_pace(self, characters: int, seconds: float) -> None:

@@ -10,7 +10,6 @@ from analyzer_service.engine.policy import Floors, Policy, Selection
 from analyzer_service.engine.profiles import Profile
 from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.masking.tokens import ECHO
-from recognizers.base import Recognizer
 from recognizers.entity_types import Trait, types_with
 from recognizers.rules import RULES
 from recognizers.text.cleaning import clean
@@ -28,12 +27,11 @@ class Egress:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        rules = [
+        self._rules = [
             rule for make in RULES.values() if BLOCKING & {*(rule := make()).supported_entities}
         ]
-        self._policies = {name: self._policy(rules, p) for name, p in engine.profiles.items()}
 
-    def _policy(self, rules: Sequence[Recognizer], profile: Profile) -> Policy:
+    def _policy(self, profile: Profile) -> Policy:
         """A profile can only add to the gate: its deny lists, its patterns and what it blocks."""
         registry, added = self._engine.registry, profile.types_with("block") - BLOCKING
         ner = registry.bundled_ner
@@ -41,7 +39,7 @@ class Egress:
         return Policy(
             selection=Selection.of(
                 {name: name for name in BLOCKING | added},
-                [*rules, *registry.rules_for(added), *user_rules, *profile.rules],
+                [*self._rules, *registry.rules_for(added), *user_rules, *profile.rules],
                 ner if added & {*ner.supported_entities} else None,
             ),
             floors=Floors({}, _FLOOR, None, {}, _FLOOR),
@@ -59,7 +57,7 @@ class Egress:
         # Without its separators, a table exempts no column and a URL hides no part.
         apart = _SEPARATORS.sub(" ¦ ", layers[-1]).replace("+", " ")
         texts = [*dict.fromkeys([*layers, apart])]
-        analyses = self._engine.analyze(texts, self._policies[profile.name], telemetry)
+        analyses = self._engine.analyze(texts, self._policy(profile), telemetry)
         types = {span.entity_type for analysis in analyses for span in analysis.found}
         if any(analysis.gaps for analysis in analyses):
             types.add(UNSCANNED)

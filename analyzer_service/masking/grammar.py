@@ -26,6 +26,7 @@ from recognizers.text.clues import Index
 _KEYED_NAME = re.compile(rf"^(?:(?:FEMALE|MALE|LAST) NAME|PERSON)(?= \d{{{KEYED_DIGITS},}}$)")
 _PARTS = re.compile("[A-Z]+|[0-9]+")
 _LONGEST = 200  # of an altered token
+_SHORT_TEXT = 40  # which is searched sooner than all stems are
 LOOKS_BEHIND = 6
 
 
@@ -108,7 +109,8 @@ class Grammar:
         return regex.compile(rf"(?:{self._source})\U0010ffff{{{_LONGEST}}}")
 
     def find(self, text: str, start: int = 0) -> Iterator[Found]:
-        for left, right in Index(text).around(self._clue, _LONGEST, self._stems):
+        stems = self._stems if len(text) > _SHORT_TEXT else ()
+        for left, right in Index(text).around(self._clue, _LONGEST, stems):
             yield from self.find_between(text, max(start, left), right)
 
     def find_between(self, text: str, start: int, end: int) -> Iterator[Found]:

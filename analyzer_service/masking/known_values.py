@@ -109,7 +109,9 @@ class KnownValues:
             allowed = self._allow_list.filter(text, copies, self._regex_budget)
             return [*allowed, *self._by_hand.find(text)]
 
-        text = DecodedText(_without_withheld_end(analysis))
+        if not (searched := _without_withheld_end(analysis)):
+            return []
+        text = DecodedText(searched)
         spans = find(text.original, analysis.spans)  # cleaning can join a value to its neighbour
         return spans if text.text == text.original else spans + text.original_spans(find(text.text))
 

@@ -49,7 +49,8 @@ def sort_tokens(fields: Sequence[Field], vault: Vault, types: frozenset[str]) ->
     `types` are those of the numbered tokens that it has or may get.
     """
     find = grammar(frozenset(vault.prefixes), types | {FALLBACK_TYPE}).find
-    matches = [list(find(one.text)) for one in fields]
+    in_text = {text: [*find(text)] for text in {one.text for one in fields}}  # keys recur
+    matches = [in_text[one.text] for one in fields]
     # A guess is foreign in every role from then on: the model's echo of it is restored as typed.
     guesses = {
         found.written

@@ -30,6 +30,9 @@ from analyzer_service.providers.common.restoring import Replacement, replaced
 from recognizers.entity_types import FILE
 from recognizers.spans import Kind
 
+# What masking takes of the time budget, on one core of a server
+_SECONDS_PER_FIELD, _SECONDS_PER_SPAN = 80e-6, 130e-6
+
 
 @dataclass(frozen=True)
 class Masked:
@@ -119,7 +122,10 @@ class Protection:
         skipped |= {number for number, one in enumerate(fields) if one.place.is_hosted}
         if self.options.skip_system_messages and not self.policy.mandate:
             skipped |= {n for n, one in enumerate(fields) if one.place.role not in FROM_OUTSIDE}
-        analyses = analyze_with_files(fields, skipped, self.engine, self.policy, self.telemetry)
+        budget = self.policy.timeout_seconds
+        seconds = max(budget / 2, budget - len(fields) * _SECONDS_PER_FIELD)
+        policy = replace(self.policy, timeout_seconds=seconds, seconds_per_span=_SECONDS_PER_SPAN)
+        analyses = analyze_with_files(fields, skipped, self.engine, policy, self.telemetry)
         for number, (field, analysis) in enumerate(zip(fields, analyses, strict=True)):
             for spans in (analysis.spans, analysis.found, analysis.readable):
                 spans[:] = [span for span in spans if not names.covers(field, span)]
@@ -154,7 +160,7 @@ class Protection:
                 scanned = [*map(Scanned, own, map(analyses.__getitem__, turn), tokens)]
                 found, learnt = masker.known.decide(scanned, names)
                 for number, spans, of_field in zip(turn, found, tokens, strict=True):
-                    analyses[number] = replace(analyses[number], spans=spans + of_field.guessed)
+                    analyses[number].spans = spans + of_field.guessed
                 by_field = [masker.covers(fields[n], analyses[n].spans) for n in turn]
             kept = []
             for number, covers in zip(turn, by_field, strict=True):

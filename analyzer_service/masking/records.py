@@ -8,7 +8,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, groupby
 
 from analyzer_service.engine.engine import Analysis, Engine
@@ -29,6 +29,7 @@ class Record:
     starts: list[int] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)
     length: int = 0
+    _offsets: dict[int, Sequence[int]] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> str:
@@ -48,11 +49,11 @@ class Record:
 
     def split(self, spans: Iterable[Span]) -> Iterator[tuple[int, Span]]:
         """The parts of the spans that lie in fields, counted from each field's start."""
-        offsets_in = cache(lambda index: _offsets(self.fields[index][1]))
         for span in spans:
             index = bisect_right(self.ends, span.start)
             while index < len(self.ends) and (start := self.starts[index]) < span.end:
-                offsets = offsets_in(index)
+                if not (offsets := self._offsets.get(index)):
+                    offsets = self._offsets[index] = _offsets(self.fields[index][1])
                 first = bisect_right(offsets, max(0, span.start - start)) - 1
                 last = bisect_left(offsets, min(span.end, self.ends[index]) - start)
                 if first < last:
@@ -62,9 +63,9 @@ class Record:
 
 def _offsets(item: Field) -> Sequence[int]:
     """Where each character starts once the text is escaped, and where the last one ends."""
-    lengths = {sign: len(escaped(sign, item.depth)) for sign in set(item.text)}
-    if max(lengths.values(), default=1) == 1:
+    if len(escaped(item.text, item.depth)) == len(item.text):
         return range(len(item.text) + 1)
+    lengths = {sign: len(escaped(sign, item.depth)) for sign in set(item.text)}
     return array("i", accumulate(map(lengths.__getitem__, item.text), initial=0))
 
 

@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 import runpy
 import secrets
 import subprocess
@@ -193,10 +194,14 @@ def test_the_store_comes_from_a_secret_and_may_be_called(release):
     assert variables["PII_TOKEN_KEY"] != variables["PII_VAULT_KEYS"]
 
 
-def test_more_variables_reach_the_container(release):
-    outbound = {"name": "HTTPS_PROXY", "value": "http://outbound:3128"}
-    release.install(extraEnv=[outbound])
-    assert release.pod()["containers"][0]["env"][-1] == outbound
+def test_the_manuals_outbound_proxy_reaches_the_container(release):
+    page = (ROOT / "docs" / "deployment.md").read_text()
+    values = yaml.safe_load(re.search(r"(?s)^```yaml\n(extraEnv.*?)```", page, re.MULTILINE)[1])
+    release.install(**values)
+    [container] = (pod := release.pod())["containers"]
+    assert container["env"][-2:] == values["extraEnv"]
+    assert container["volumeMounts"] == values["extraVolumeMounts"]
+    assert release.admit(pod) == ""
 
 
 def test_the_monitoring_objects():

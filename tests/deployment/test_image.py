@@ -25,10 +25,10 @@ def test_the_lock_file_pins_what_runs_and_nothing_that_trains():
     assert "opencv-python" not in pins  # unlike the headless build, it needs libGL
 
 
-def test_the_health_check(start_server):
+def test_the_health_check(default_server):
     def passes(port):
         command = [sys.executable, "-m", "analyzer_service.server.probe"]
         return subprocess.run(command, env={"PORT": str(port)}, cwd=ROOT).returncode == 0
 
-    assert passes(start_server().port)
+    assert passes(default_server.port)
     assert not passes(free_port())

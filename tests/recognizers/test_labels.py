@@ -1,15 +1,24 @@
+import copy
 import json
 import os
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from recognizers import vocabulary
 from recognizers.entity_types import ENTITY_TYPES
 from recognizers.labels import LABELS, type_of
 from tests.helpers import ROOT
+
+PIECES = [
+    *("Steuer", "ID", "Kunde", "n", "s", "en", "nummer", "Nr", "Kennwort", "Router", "pw", "Größe"),
+    *("Name", "user", "Tel", "ß", "名", "\udc80", " ", " ", "-", "_", ". ", "#", "7"),
+]
 
 
 @pytest.mark.parametrize(
@@ -87,3 +96,17 @@ def test_one_line_adds_a_synonym_everywhere(tmp_path):
     words = german.read_text("utf-8")
     german.write_text(words.replace("PASSWORD: [", f"PASSWORD: [{SYNONYM},\n    ", 1), "utf-8")
     assert found() == [str([SECRET])] * (len(TEXTS) + 1)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_one_pass_finds_the_labels_of_trying_every_stem_everywhere(text):
+    def everywhere(chain, _):
+        stems = defaultdict(list)
+        for stem in sorted(filter(chain.__contains__, LABELS._entries), key=len):
+            for start in range(len(chain)):
+                stems[start] += [stem] * chain.startswith(stem, start)
+        return stems
+
+    long_way = copy.copy(LABELS)
+    long_way._stems_in = everywhere
+    assert [*LABELS.find(text)] == [*long_way.find(text)]

@@ -23,6 +23,7 @@ from analyzer_service.providers.common.fields import (
 from analyzer_service.providers.common.files import Attachments, is_attachment, is_encoded_file
 
 _JSON_PART = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<colon>\s*+:)?|-?\d[\d.eE+-]*')
+_DECODER = json.JSONDecoder(strict=False)
 _SCHEMA_DIALECT = re.compile(r"https?://json-schema\.org/(draft-\d\d/|draft/\d{4}-\d\d/)?schema#?")
 
 
@@ -104,7 +105,7 @@ class DataWalk:
 
         def replace(part: re.Match[str]) -> str:
             nonlocal place, position
-            text = json.loads(part["string"], strict=False) if part["string"] else part[0]
+            text = _DECODER.decode(part["string"]) if part["string"] else part[0]
             self._write(source[position : part.start()])
             position = part.end("string" if part["string"] else 0)
             with self._in_string() if part["string"] else nullcontext():

@@ -1,8 +1,8 @@
 """One string or number of a body, and where it stands."""
 
-import json
 import re
 from collections.abc import Callable
+from json.encoder import encode_basestring
 from typing import Any, Literal, NamedTuple
 
 Node = dict[str, Any]  # a JSON object
@@ -156,5 +156,5 @@ def as_name(text: str) -> str:
 def escaped(text: str, depth: int) -> str:
     """As it is written inside so many JSON strings."""
     for _ in range(depth):
-        text = json.dumps(text, ensure_ascii=False)[1:-1]
+        text = encode_basestring(text)[1:-1]
     return text

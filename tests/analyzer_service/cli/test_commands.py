@@ -48,12 +48,14 @@ main()
 
 
 def scan(*arguments, input=b""):
-    command = [*COMMAND, "scan", *arguments]
-    return subprocess.run(command, input=input, capture_output=True, cwd=ROOT)
+    """In this process: a new one takes seconds to start."""
+    done = CliRunner().invoke(main, ["scan", *map(str, arguments)], input, catch_exceptions=False)
+    return subprocess.CompletedProcess([], done.exit_code, done.stdout_bytes, done.stderr_bytes)
 
 
 def test_scan_lists_findings_and_keeps_control_characters_from_the_terminal():
-    done = scan(input=f"eins\n\x1b[2J an {MAIL}.\n".encode())
+    text = f"eins\n\x1b[2J an {MAIL}.\n".encode()
+    done = subprocess.run([*COMMAND, "scan"], input=text, capture_output=True, cwd=ROOT)
     assert done.stdout.decode() == f"-:2:9: EMAIL_ADDRESS 1.00   [2J an «{MAIL}».\n"
     assert (done.returncode, done.stderr) == (1, b"")
 
@@ -165,12 +167,12 @@ def test_a_curve_counts_words():
     assert curve.best() == (0.41, 1, 2 / 3)
 
 
-def test_evaluate_scores_a_server_and_plots(start_server, tmp_path):
+def test_evaluate_scores_a_server_and_plots(default_server, tmp_path):
     label = {"start": 0, "end": 15, "label": "EMAIL_ADDRESS"}
     rows = [{"text": MAIL, "spans": [label]}, {"text": MAIL, "spans": []}]
     file, picture = tmp_path / "own.jsonl", tmp_path / "curves.png"
     file.write_text("".join(json.dumps(row) + "\r\n\r\n" for row in rows), "utf-8-sig")
-    arguments = ["evaluate", start_server().url, str(file), "--plot", str(picture)]
+    arguments = ["evaluate", default_server.url, str(file), "--plot", str(picture)]
     output = CliRunner().invoke(main, arguments).output
     assert output.splitlines()[1].split()[:6] == [
         "auto",

@@ -34,6 +34,6 @@ def test_without_a_server_it_lists_and_counts_misses_and_false_alarms(tmp_path):
 
 
 @pytest.mark.parametrize("has_a_server", [False, True])
-def test_an_unknown_profile_is_not_scored_as_another(tmp_path, start_server, has_a_server):
-    result = evaluate(tmp_path, *([start_server().url] if has_a_server else []), "--profile", "onw")
+def test_an_unknown_profile_is_not_scored_as_another(tmp_path, default_server, has_a_server):
+    result = evaluate(tmp_path, *([default_server.url] if has_a_server else []), "--profile", "onw")
     assert result.exit_code and "leaked" not in result.output

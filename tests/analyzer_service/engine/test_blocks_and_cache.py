@@ -137,3 +137,17 @@ def test_a_failed_block_is_not_cached(api_with, registry, broken_model):
     assert api.found(SENTENCE)[0][0] == "UNSCANNED"
     ner.backend = registry.bundled_ner.backend
     assert api.found(SENTENCE)[0][0] == "PERSON"
+
+
+def test_a_policy_that_is_used_again_gives_the_reply_of_a_new_one(api, api_with):
+    def reply(of, options):
+        done = of.post("/analyze", text="Jana Roth, a@example.de, Einstein in Ulm", **options)
+        return done.json, {name: value for name, value in done.headers if name.startswith("X-")}
+
+    choices = [
+        *({}, {"language": "en"}, {"entities": ["URL", "NOPE"]}, {"score_threshold": 1}),
+        *({"entities": ["URL"], "mandate": True}, {"profile": "personal"}, {"allow_list": ["Ulm"]}),
+    ]
+    expected = [reply(api_with(), options) for options in choices]
+    assert [reply(api, options) for options in choices * 2] == expected * 2
+    assert "Ulm" not in repr(api.app.extensions["engine"].resolved)

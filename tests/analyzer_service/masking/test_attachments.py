@@ -174,3 +174,17 @@ def test_a_file_in_a_structured_result_is_one_token(chat):
     blob = {"encoding": "base64", "content": encoded(bytes(range(255)))}
     reply = chat.protect(request=tool_result([blob]))
     assert reply["request"] == tool_result([blob | {"content": "<FILE_1>"}])
+
+
+def test_a_special_category_in_base64_is_reported(chat):
+    text = encoded(b"Unser einziger Azubi im Lager ist HIV-positiv.")
+    assert chat.protect(f"Notiz: {text}")["sensitive"] == ["health"]
+
+
+def test_the_same_bytes_under_another_type_are_read_anew(chat):
+    def read_as(name, media_type):
+        part = part_for("chat", name, media_type, b"Eins <b>zwei</b>")
+        return json.dumps(chat.protect(request={"messages": [user([part])]})["request"])
+
+    assert "<b>" not in read_as("a.html", "text/html")
+    assert "<b>" in read_as("a.txt", "text/plain")

@@ -13,8 +13,8 @@ def test_every_route_of_the_api_is_described(api):
     assert api.get("/openapi.json").json["paths"].keys() == routes - others
 
 
-def test_schemathesis_finds_no_fault(start_server, tmp_path):
-    url = f"{start_server().url}/openapi.json"
+def test_schemathesis_finds_no_fault(default_server, tmp_path):
+    url = f"{default_server.url}/openapi.json"
     flags = ["--checks", CHECKS, "--seed=1", "--max-examples=25", "--phases=coverage,fuzzing"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", url, *flags]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

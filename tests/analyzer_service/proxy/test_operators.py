@@ -146,6 +146,17 @@ def test_a_changed_file_is_in_force_and_a_broken_one_is_not(service, model, tmp_
     assert caplog.text.count("the last one stays in force") == 3 and "Geheim" not in caplog.text
 
 
+def test_egress_follows_a_changed_file(service, tmp_path):
+    def verdict(profile):
+        return api.post("/v1/egress", url="https://a.example/?q=Morgenrot", profile=profile).json
+
+    api = service("profiles: {own: {}}")
+    assert verdict("own")["allowed"]
+    save(tmp_path / "policy.yaml", "profiles: {own: &a {deny: {PROJECT: Morgenrot}}, new: *a}")
+    eventually(lambda: not verdict("own")["allowed"], 10)
+    assert verdict("own")["types"] == verdict("new")["types"] == ["PROJECT"]
+
+
 @pytest.mark.parametrize(
     ("entry", "text", "is_masked"),
     [

@@ -170,6 +170,7 @@ def in_process(api_with, model, **settings):
 SENTENCES = [
     *("Frau Ilse Vogt wohnt in Celle.", "Ilses Akte", "Celle ist schön.", "im Winter", "ivogt"),
     *("Herr Winter ruft an.", MAIL, "<LAST_NAME_1>", "last_name_2", "PIN 4821", "Vogt_Ilse.pdf"),
+    *("Dr. Sean O'Quandt", '{"nachname": "M\\u00fcller", "passwort": "a$b 7\\"x"}', "Seans Auto"),
 ]
 messages = st.fixed_dictionaries(
     {

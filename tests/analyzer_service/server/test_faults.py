@@ -183,13 +183,13 @@ def test_past_a_limit_the_refusal_fits_under_a_memory_cap(server):
     assert worker.is_running()
 
 
-def test_the_load_script_reports_errors_and_withheld_text(start_server):
+def test_the_load_script_reports_errors_and_withheld_text(default_server, start_server):
     def last_row(url):
         command = [sys.executable, "-m", "benchmarks.load", url, "--rate=20", "--seconds=1"]
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         _, count, *_, errors, withheld = done.stdout.splitlines()[-1].split()
         return done.returncode, count, errors, withheld
 
-    assert last_row(start_server().url) == (0, "20", "0", "0.0%")
+    assert last_row(default_server.url) == (0, "20", "0", "0.0%")
     assert last_row(start_server(command=SLOWED, PII_TIMEOUT_MS="1").url)[3] != "0.0%"
     assert last_row(f"http://127.0.0.1:{free_port()}") == (1, "20", "20", "0.0%")

@@ -12,12 +12,14 @@ import pytest
 from stdnum import iban, luhn
 
 from recognizers.block import Block
+from recognizers.document import Document
 from recognizers.rule import Form, WordForm
 from recognizers.rules import RULES
 from recognizers.rules.api_key import ApiKey
 from recognizers.structure.source import Source
 from recognizers.text import cleaning
 from recognizers.text.clues import Index
+from tests.helpers import unmarked
 from tests.recognizers.regex_samples import sample
 
 SAMPLES = int(os.environ.get("SHORTCUT_SAMPLES", 100))  # of each form
@@ -221,3 +223,11 @@ def test_clean_text_has_no_digit_that_clues_cannot_see():
     for written in ("{}", "C:\\Ablage\\{}.txt"):
         for digit in others:
             assert cleaning.clean(written.format(digit)) == written.format(int(digit))
+
+
+def test_a_form_that_is_skipped_for_its_topic_would_find_nothing():
+    forms = [one for rule in BY_NAME.values() for one in rule._finding_forms]
+    for text in (unmarked(text) for rule in BY_NAME.values() for text in rule.SAMPLES):
+        for block in Document(f"{text}\n030 23125481").blocks(("phone",)):
+            skipped = [f for f, topic in forms if topic not in (None, *block.topics)]
+            assert not [place for form in skipped for place in form.find(block)]
