@@ -17,6 +17,7 @@ DOCS = ROOT / "docs"
 PAGES = [
     ROOT / "README.md",
     ROOT / "CONTRIBUTING.md",
+    ROOT / "SECURITY.md",
     ROOT / "models" / "MODEL_CARD.md",
     *sorted(DOCS.glob("*.md")),
 ]
@@ -45,9 +46,9 @@ def setting_rows():
 
 
 @pytest.mark.parametrize("page", [p for p in pages_with("console") if p.id != "rollout.md"])
-def test_the_shell_examples(page, start_server, tmp_path):
+def test_the_shell_examples(page, default_server, tmp_path):
     program("curl"), program("jq")
-    address = f"127.0.0.1:{start_server().port}"
+    address = f"127.0.0.1:{default_server.port}"
     variables = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for command, shown in COMMAND_AND_OUTPUT.findall("".join(blocks(page, "console"))):
         script = ["bash", "-c", command.replace("127.0.0.1:3000", address)]
