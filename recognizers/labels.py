@@ -146,7 +146,7 @@ class Matcher:
             found = [
                 (end, len(stem), entry.meaning)
                 for stem in stems[start]
-                if len(stem) > 2 or (not inner and parts[number].startswith(stem))  # not "I'd"
+                if len(stem) > 2 or not (inner or _is_contracted(pieces, number, stem))
                 for entry in self._entries[stem]
                 if (not inner or entry.ends_compounds)
                 and text.startswith(entry.spelling, place - entry.spelling.count("_", 0, 1))
@@ -203,6 +203,11 @@ class Matcher:
         return not labels[-1].before or bool(is_a_key)
 
 
+def _is_contracted(pieces: list[str], number: int, stem: str) -> bool:
+    """As "I'd" is, which is no ID."""
+    return len(pieces[2 * number + 1]) < len(stem) and pieces[2 * number + 2] in ("'", "’")
+
+
 def _may_end_a_compound(word: str, start: int) -> bool:
     return len(word) > _SHORTEST_INFLECTED and start < min(len(word) - 2, _LONGEST_LABEL)
 
@@ -212,7 +217,9 @@ def _end_of(entry: _Entry, chain: str, start: int, end: int, ends: Container[int
     for stop in range(end + _LONGEST_TAIL, end - 1, -1):
         if stop in ends:
             tail = chain[end:stop]
-            is_plural = (tail == "s" and end - start > 1) or (tail == "n" and chain[end - 1] in "er")
+            is_plural = (tail == "s" and end - start > 1) or (
+                tail == "n" and chain[end - 1] in "er"
+            )
             is_ending = is_plural or (tail in _ENDINGS and end - start >= _SHORTEST_INFLECTED)
             if tail in _NUMBER_TAILS and entry.takes_number is not False:
                 return stop

@@ -18,6 +18,7 @@ from recognizers.text.cleaning import clean
 from recognizers.user_regex import BadRegexError, compile_regex
 
 _MOST_POLICIES = 64
+_WITH_FREE_TEXT = "context", "allow_list", "ad_hoc_recognizers", "entity_score_thresholds"
 _IN_A_POLICY = sorted(ScanOptions.model_fields.keys() - {"correlation_id"})
 _LANGUAGE_CODES = {
     **dict.fromkeys(("deu", "ger", "german", "deutsch", "gsw"), "de"),
@@ -59,7 +60,7 @@ def resolve_policy(
     """Built once for each set of options, unless they hold a caller's own words."""
     profile = profile or choose_profile(options.profile, engine, telemetry)
     telemetry.correlation_id = options.correlation_id
-    if options.context or options.allow_list or options.ad_hoc_recognizers:
+    if any(getattr(options, name) for name in _WITH_FREE_TEXT):
         return _policy(options, engine, telemetry, profile)
     fields = [getattr(options, name) for name in _IN_A_POLICY]
     key = engine.cache.key("", type(options), id(profile), fields)  # its policy keeps the id taken

@@ -161,7 +161,7 @@ class Policy:
     strict_tables: bool = False
     mandate: bool = False
     finds_copies: bool = True  # within each text; off for a caller that looks across texts
-    seconds_per_span: float = 15e-6  # of the budget, to merge and send it
+    seconds_per_value: float = 0  # of the budget, for a caller that goes on to mask them
     reads_every_cell: bool = False  # for a caller that filters the spans further
 
     @cached_property

@@ -53,7 +53,6 @@ class Ticket:
         return left if needed <= left else 0
 
     def count_done(self, characters: int, seconds_owed: float = 0) -> None:
-        """`seconds_owed` is the work that their spans will make once the reading has stopped."""
         self.characters_left -= characters
         self._deadline -= seconds_owed
         self._telemetry.on_progress(characters)

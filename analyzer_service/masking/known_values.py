@@ -39,8 +39,8 @@ class KnownValues:
     def __init__(self, vault: Vault, by_hand: Sequence[str], policy: Policy) -> None:
         self._allow_list, self._regex_budget = policy.allow_list, RegexBudget()
         self._copies, self._by_hand = Copies(), Copies()
-        self.values: list[str] = []
-        self.numbers: dict[str, int] = {}  # the index of each
+        self.values, self._with_copies = [*by_hand], set[str]()
+        self.numbers = {value: number for number, value in enumerate(by_hand)}
         for value in by_hand:
             self._by_hand.add(value, Span(MANUAL, 0, 0, BY_HAND))
         for entry in vault.entries.values() if vault.is_history else ():
@@ -97,7 +97,8 @@ class KnownValues:
         has_copies = entity_type == MANUAL or (
             SHORTEST <= len(value) <= _LONGEST and entity_type != FILE
         )
-        if is_new := has_copies and value not in self.numbers:
+        if is_new := has_copies and value not in self._with_copies:
+            self._with_copies.add(value)
             self._copies.add(value, Span(entity_type, 0, 0, COPY))
             self.numbers[value] = len(self.values)
             self.values.append(value)

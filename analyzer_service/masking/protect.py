@@ -31,7 +31,7 @@ from recognizers.entity_types import FILE
 from recognizers.spans import Kind
 
 # What masking takes of the time budget, on one core of a server
-_SECONDS_PER_FIELD, _SECONDS_PER_SPAN = 80e-6, 130e-6
+_SECONDS_PER_FIELD, _SECONDS_PER_VALUE = 80e-6, 200e-6
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Protection:
             skipped |= {n for n, one in enumerate(fields) if one.place.role not in FROM_OUTSIDE}
         budget = self.policy.timeout_seconds
         seconds = max(budget / 2, budget - len(fields) * _SECONDS_PER_FIELD)
-        policy = replace(self.policy, timeout_seconds=seconds, seconds_per_span=_SECONDS_PER_SPAN)
+        policy = replace(self.policy, timeout_seconds=seconds, seconds_per_value=_SECONDS_PER_VALUE)
         analyses = analyze_with_files(fields, skipped, self.engine, policy, self.telemetry)
         for number, (field, analysis) in enumerate(zip(fields, analyses, strict=True)):
             for spans in (analysis.spans, analysis.found, analysis.readable):

@@ -16,9 +16,7 @@ class Passport(Rule):
     CLUE = r"\d(?:[0-9A-Za-z]{3}|(?<=[0-9A-Za-z]{4}))"
     STEMS = DIGITS
     FORMS = (
-        Form(
-            "bare", _BARE, BARE
-        ),
+        Form("bare", _BARE, BARE),
         FieldForm("under a key", r"(?=.*\d)[A-Z\d]{6,10}", USUAL, topic=ENTITY),
     )
     SAMPLES = ("Passport no. «YA4417302», issued in 2019", "part YA4417302, passport until 2031")

@@ -110,3 +110,15 @@ def test_one_pass_finds_the_labels_of_trying_every_stem_everywhere(text):
     long_way = copy.copy(LABELS)
     long_way._stems_in = everywhere
     assert [*LABELS.find(text)] == [*long_way.find(text)]
+
+
+def test_every_label_of_the_vocabulary_matches_itself():
+    for topic, phrases in vocabulary.LABELS.items():
+        for phrase in (phrase.lstrip("~=-") for phrase in phrases):
+            assert topic in LABELS.mentioned_in(phrase).topics, phrase
+
+
+@pytest.mark.parametrize("text", ["P/W", "SVnr", "IDnr", "D/L"])
+def test_two_letters_make_a_label_across_a_joint_but_not_across_an_apostrophe(text):
+    assert LABELS.mentioned_in(text).mentions
+    assert not LABELS.mentioned_in("I'd").mentions

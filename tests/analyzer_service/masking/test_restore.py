@@ -335,3 +335,17 @@ def test_every_call_in_the_sdks_follows_the_policy_and_all_text_is_restored(know
                 assert value == MAIL, path
                 parts["text"] += 1
     assert parts["arguments"] and parts["text"]
+
+
+def test_a_longer_value_inherits_the_origin_of_a_word_masked_by_hand(chat):
+    call = {"id": "c1", "type": "function", "function": {"name": "crm", "arguments": "{}"}}
+    messages = [
+        {"role": "assistant", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "c1", "content": "project kranich"},
+        {"role": "assistant", "content": "see kranich@example.com"},
+    ]
+    reply = chat.protect(request={"messages": messages}, mask=["kranich"])
+    text = reply["request"]["messages"][2]["content"]
+    allowed = {"crm": True, "mailer": True}
+    assert "kranich@" in chat.restored(text, tool="crm", receives_pii=allowed)
+    assert "kranich@" not in chat.restored(text, tool="mailer", receives_pii=allowed)
