@@ -59,7 +59,7 @@ class Cascade:
     def tag(self, words: Words) -> Tags:
         """There must be at least one word."""
         features = self._featurize(words)
-        logits = self._tagger.logits(vars(features))
+        logits = self._tagger.logits(features.inputs())
         labels, topics = softmax(logits[:, LABEL_COLUMNS]), logits[:, TOPIC_COLUMNS].max(axis=0)
         if self._reviewer:
             telling = logits[:, TOPIC_COLUMNS].argmax(axis=0)
@@ -92,7 +92,7 @@ class Reviewer:
         words, logits = self._read(Pieces.of(features), np.flatnonzero(in_doubt))
         labels[words] = blended(labels[words], softmax(logits[:, LABEL_COLUMNS]), WEIGHT)
         change = logits[:, TOPIC_COLUMNS].max(axis=0) - topics
-        topics += WEIGHT * change * np.isin(telling, words)
+        topics += WEIGHT * change * (telling[:, None] == words).any(axis=1)
 
     def _read(
         self, pieces: Pieces, doubted: NDArray[np.intp]
@@ -101,7 +101,7 @@ class Reviewer:
         length = min(ROW_LENGTH - 1, len(pieces.ids))
         starts = _window_starts(pieces.bounds, doubted, length)
         windows = starts[:, None] + np.arange(length)
-        rows = np.insert(windows, 0, OPENING, axis=1)
+        rows = np.hstack([np.full((len(starts), 1), OPENING), windows])
         runs = (rows[first : first + _ROWS_A_RUN] for first in range(0, len(rows), _ROWS_A_RUN))
         logits = np.concatenate([self._model.logits(pieces.inputs(run)) for run in runs])[:, 1:]
 

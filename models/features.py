@@ -64,6 +64,14 @@ class Features:
     pieces: NDArray[np.int32]  # words x 2 spellings x SLOTS
     traits: NDArray[np.int32]  # words x TRAIT_COUNT
     levels: NDArray[np.int32]  # words x WordTable.COLUMNS
+    spelling: NDArray[np.int32]  # for each word, a number that it shares with those written alike
+
+    def inputs(self) -> dict[str, NDArray[np.int32]]:
+        """The tagger's inputs. What the context does not change comes once for each spelling."""
+        examples = np.empty(self.spelling.max() + 1, dtype=np.intp)
+        examples[self.spelling] = np.arange(len(self.spelling))
+        own = {"pieces": self.pieces[examples], "levels": self.levels[examples]}
+        return own | {"traits": self.traits, "spelling": self.spelling}
 
     @property
     def capitalised(self) -> NDArray[np.bool_]:
@@ -120,7 +128,7 @@ class Featurizer:
 
     def __call__(self, words: Words) -> Features:
         rows: dict[str, int] = {}
-        row_of_word = np.array([rows.setdefault(word, len(rows)) for word in words.texts])
+        row_of_word = np.array([rows.setdefault(word, len(rows)) for word in words.texts], np.int32)
         forms = [normal_form(word) for word in rows]
         pieces, counts = self._pieces(spellings(rows, forms))
 
@@ -137,7 +145,8 @@ class Featurizer:
         traits[:, 4] = self.renown.in_pairs(hashes[row_of_word])
         traits[:, 5] = words.glued
         levels = self.word_table.at(hashes) + LEVEL_OFFSETS
-        return Features(pieces[row_of_word], traits + TRAIT_OFFSETS[:-1], levels[row_of_word])
+        traits += TRAIT_OFFSETS[:-1]
+        return Features(pieces[row_of_word], traits, levels[row_of_word], row_of_word)
 
     def _pieces(self, spelt: list[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         ids, firsts = self.vocabulary.encode(spelt)

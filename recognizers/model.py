@@ -11,7 +11,7 @@ from recognizers.document import Document
 from recognizers.entity_types import LOCATION, NAME_TYPES, PERSON
 from recognizers.labels import AMOUNT, CONSTANT, LABELS, THING, VERSION
 from recognizers.spans import Kind, Rank, Reason, Span
-from recognizers.vocabulary import word_set
+from recognizers.vocabulary import any_of, word_set
 
 MARGIN = 160  # the model needs less context than the rules, and costs more
 _BARRIERS = re.compile(f"{BARRIER}{BARRIER}*")  # `re` skips ahead only to a plain character
@@ -20,6 +20,7 @@ _ROW = r"(?=(?:[^\w\n]|\d)++(?!.))(?=.*?(?:[;|\t]|,\S)).++"
 _TWO_ROWS_OF_NUMBERS = re.compile(rf"{_ROW}\n{_ROW}(?:\n|\Z)")
 _REST_OF_A_KEY = re.compile(r"""(\w{0,40})["'*]{0,2} ?[:=>]""")
 _PLAIN_KEY = re.compile(r'"[a-z_][A-Za-z_]*\d?" ?:')  # as programmers write it
+_MARKER = re.compile(rf"\[{any_of('numbered parts')} \d{{1,4}}\]")
 _NAMES_IN_CODE = word_set("names in code")
 _FIGURE = re.compile(r"[\d.,]+")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -91,8 +92,10 @@ class NerRecognizer(Recognizer):
 
 
 def _is_syntax(text: str, prediction: Prediction) -> bool:
-    """A key such as `street` or `"max_price"`, or part of a table of numbers."""
+    """A key such as `street` or `"max_price"`, a page's marker, or part of a table of numbers."""
     entity_type, start, end, *_ = prediction
+    if (marker := _MARKER.match(text, max(0, start - 1))) and end <= marker.end():
+        return True
     if (key := _PLAIN_KEY.match(text, max(0, text.rfind('"', 0, start)))) and end < key.end():
         is_a_name = entity_type in (PERSON, "USERNAME", "PERSONAL_ID")
         if not is_a_name or _NAMES_IN_CODE.issuperset(text[start:end].split("_")):

@@ -48,11 +48,42 @@ class Transformer(Tagger):
     row_length: int  # the pieces that it reads at a time
 
 
-class Labelling(_Section):
-    """How the teacher labels the raw text."""
+class Choice(_Section):
+    """Which passages of the raw text a step reads."""
 
     characters_per_file: dict[str, int]  # by language, what the tagger looks through
-    doubted_share: float  # of that, the passages that the teacher reads
+    doubted_share: float  # of that, the passages that it doubts most
+
+
+class Narrow(_Section):
+    """How a pruned stage is trained."""
+
+    imitation: Phase  # it learns the wide stage's logits on these texts
+    label_weight: float = 0  # of their labels, beside those
+    examples: Phase  # the one in which it would learn a user's own texts
+    phases: list[Phase] = []  # after the imitation
+
+
+class NarrowTagger(Narrow):
+    width: int
+
+
+class NarrowReviewer(Narrow):
+    heads: int  # of each layer
+    neurons: int
+    row_length: int
+
+
+class Narrowing(Choice):
+    """The stages that ship are pruned from the wide ones."""
+
+    tagger: NarrowTagger
+    reviewer: NarrowReviewer
+
+
+class Labelling(Choice):
+    """How the teacher labels the raw text."""
+
     teacher_weight: float  # of its opinion, beside the tagger's
     private: list[str]  # raw files in which every person counts as private
     public: list[str]  # and those in which nobody does
@@ -68,6 +99,7 @@ class Configuration(_Section):
     labelling: Labelling
     tagger: Tagger
     reviewer: Transformer
+    narrowing: Narrowing
 
     @classmethod
     def load(cls, path: Path, held_out: tuple[str, ...] = ()) -> Self:
@@ -76,9 +108,10 @@ class Configuration(_Section):
         return cls(**settings)
 
     def with_examples(self, folder: Path) -> Self:
-        """The last phase of each stage also reads the marked texts in a folder."""
+        """Each stage gets a last phase, which also reads the marked texts in a folder."""
         extended = self.model_copy(deep=True)
-        for stage in (extended.tagger, extended.reviewer):
+        for stage in (extended.narrowing.tagger, extended.narrowing.reviewer):
+            stage.phases.append(stage.examples.model_copy(deep=True))
             stage.phases[-1].texts[str(folder.resolve())] = _EXAMPLE_READINGS
         return extended
 

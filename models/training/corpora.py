@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,11 @@ def read_raw_text(data: Path) -> dict[str, list[str]]:
 def is_kept_back(row: int) -> bool:
     """Every fifth row of an unlabelled file is not trained on, to try the model on it."""
     return row % 5 == 0
+
+
+def first_texts(texts: list[str], characters: int) -> list[str]:
+    before = accumulate(map(len, texts), initial=0)
+    return [text for text, size in zip(texts, before, strict=False) if size < characters]
 
 
 def read_list(data: Path, *names: str) -> list[str]:

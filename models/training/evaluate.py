@@ -36,6 +36,10 @@ def model_finder(model: BundledModel) -> Finder:
 
 def evaluate(find: Finder, examples: Iterable[Example]) -> dict[str, float]:
     """F1, precision and recall on people and places, and the share of name words left readable."""
+    return shares(counted(find, examples))
+
+
+def counted(find: Finder, examples: Iterable[Example]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for example in examples:
         found = find(example.text)
@@ -48,10 +52,14 @@ def evaluate(find: Finder, examples: Iterable[Example]) -> dict[str, float]:
                 names=label == PERSON,
                 leaked=label == PERSON and not said,
             )
-    shares = {
+    return counts
+
+
+def shares(counts: Counter[str]) -> dict[str, float]:
+    ratios = {
         "f1": (2 * counts["hits"], counts["said"] + counts["true"]),
         "precision": (counts["hits"], counts["said"]),
         "recall": (counts["hits"], counts["true"]),
         "leak": (counts["leaked"], counts["names"]),
     }
-    return {name: round(100 * part / max(1, whole), 1) for name, (part, whole) in shares.items()}
+    return {name: round(100 * part / max(1, whole), 1) for name, (part, whole) in ratios.items()}

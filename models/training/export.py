@@ -26,16 +26,18 @@ def export_tagger(network: Network, samples: Iterable[Batch], path: Path) -> Non
     graph = Graph(network, samples)
     traits = _summed_rows(graph, array(network.traits.weight), "traits")
     levels = _summed_rows(graph, array(network.levels.weight), "levels")
-    states = graph.add("Sum", _words(graph, network), traits, levels)
+    states = graph.add("Gather", graph.add("Add", _words(graph, network), levels), "spelling")
+    states = graph.add("Add", states, traits)
     for depth, layer in enumerate(network.layers):
         if depth == SUMMARY_AFTER:
             states = _summary(graph, states, network.summary)
         states = _convolution(graph, states, layer)
     logits = graph.float_linear(graph.norm(states, network.norm), network.output)
     inputs: dict[str, Shape] = {
-        "pieces": ["words", 2, SLOTS],
+        "pieces": ["spellings", 2, SLOTS],
         "traits": ["words", TRAIT_COUNT],
-        "levels": ["words", WordTable.COLUMNS],
+        "levels": ["spellings", WordTable.COLUMNS],
+        "spelling": ["words"],
     }
     graph.save(inputs, [logits], path)
 
@@ -79,7 +81,7 @@ def _convolution(graph: Graph, states: str, layer: Convolution) -> str:
     before = graph.add("Slice", padded, [0], [-2 * step], [0])
     after = graph.add("Slice", padded, [2 * step], [end], [0])
     shifted = graph.add("Concat", before, normed, after, axis=1)
-    return graph.add("Add", states, graph.add("Gelu", graph.product(shifted, layer.linear)))
+    return graph.add("Add", states, graph.gelu(graph.product(shifted, layer.linear)))
 
 
 def _summary(graph: Graph, states: str, summary: Summary) -> str:
@@ -106,7 +108,7 @@ def _embedded(graph: Graph, encoder: Encoder) -> str:
 
 
 def _transformer_layer(graph: Graph, states: str, layer: Layer) -> str:
-    quantized, width = graph.quantized(states, layer.attend), layer.attend.in_features
+    quantized, width = graph.quantized(states, layer.attend), layer.attended.in_features
     roles = [
         graph.product(quantized, layer.attend, slice(n * width, (n + 1) * width)) for n in range(3)
     ]
@@ -114,7 +116,7 @@ def _transformer_layer(graph: Graph, states: str, layer: Layer) -> str:
     attended = graph.add("MultiHeadAttention", *roles, num_heads=heads, domain="com.microsoft")
     states = graph.add("Add", states, graph.linear(attended, layer.attended))
     states = graph.norm(states, layer.attended_norm)
-    wide = graph.add("Gelu", graph.linear(states, layer.widen))
+    wide = graph.gelu(graph.linear(states, layer.widen))
     return graph.norm(graph.add("Add", states, graph.linear(wide, layer.narrow)), layer.norm)
 
 

@@ -12,9 +12,8 @@ import torch
 from models.features import LEVEL_OFFSETS, LISTS_TRAIT, RENOWN_TRAITS, TRAIT_OFFSETS, Featurizer
 from models.training.batches import Batch, grouped, make_batch
 from models.training.configuration import Phase
-from models.training.encoder import Encoder
 from models.training.examples import Example
-from models.training.network import Network
+from models.training.narrowing import Pupil, Stage
 
 WARM_UP_STEPS = 40
 LISTS_DROPOUT = 0.2  # most names that users send are on no list
@@ -22,7 +21,7 @@ RENOWN_DROPOUT = 0.1  # nor is every public figure
 LEVELS_DROPOUT = 0.08  # and some words have no vector
 CHECKPOINT_SECONDS = 180
 
-Trainable = Network | Encoder
+Trainable = Stage | Pupil
 log = logging.getLogger(__name__)
 
 

@@ -22,11 +22,11 @@ WORD_DROPOUT = 0.03  # so that context alone can carry a name
 class Convolution(nn.Module):
     """A residual layer of kernel 3, as one matrix product over shifted copies."""
 
-    def __init__(self, dilation: int) -> None:
+    def __init__(self, width: int, dilation: int) -> None:
         super().__init__()
         self.dilation = dilation
-        self.norm = nn.LayerNorm(WIDTH)
-        self.linear = nn.Linear(3 * WIDTH, WIDTH)
+        self.norm = nn.LayerNorm(width)
+        self.linear = nn.Linear(3 * width, width)
 
     def forward(self, states: Tensor, documents: Tensor) -> Tensor:
         step = self.dilation
@@ -40,11 +40,11 @@ class Convolution(nn.Module):
 class Summary(nn.Module):
     """Tells every word what its whole text holds, such as a sign that it is about a patient."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(WIDTH)
-        self.signs = nn.Linear(WIDTH, SUMMARY_WIDTH)
-        self.message = nn.Linear(SUMMARY_WIDTH, WIDTH)
+        self.norm = nn.LayerNorm(width)
+        self.signs = nn.Linear(width, SUMMARY_WIDTH)
+        self.message = nn.Linear(SUMMARY_WIDTH, width)
 
     def forward(self, states: Tensor, documents: Tensor) -> Tensor:
         signs = self.signs(self.norm(states)).float()
@@ -54,20 +54,20 @@ class Summary(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, embeddings: Tensor) -> None:
+    def __init__(self, embeddings: Tensor, width: int = WIDTH) -> None:
         super().__init__()
         self.embeddings = embeddings  # frozen, so that words unseen in training stay comparable
         self.projection = nn.Linear(embeddings.shape[1], PIECE_WIDTH, bias=False)
-        self.word = nn.Linear(2 * POOLED_SLOTS * PIECE_WIDTH, WIDTH)
-        self.traits = nn.EmbeddingBag(TRAIT_ROWS, WIDTH, mode="sum")
+        self.word = nn.Linear(2 * POOLED_SLOTS * PIECE_WIDTH, width)
+        self.traits = nn.EmbeddingBag(TRAIT_ROWS, width, mode="sum")
         nn.init.normal_(self.traits.weight, std=0.1)
-        self.levels = nn.EmbeddingBag(LEVEL_ROWS, WIDTH, mode="sum")
+        self.levels = nn.EmbeddingBag(LEVEL_ROWS, width, mode="sum")
         nn.init.zeros_(self.levels.weight)
-        self.layers = [Convolution(dilation) for dilation in DILATIONS]
+        self.layers = [Convolution(width, dilation) for dilation in DILATIONS]
         self.registered_layers = nn.ModuleList(self.layers)
-        self.summary = Summary()
-        self.norm = nn.LayerNorm(WIDTH)
-        self.output = nn.Linear(WIDTH, TOPIC_COLUMNS.stop + 1)
+        self.summary = Summary(width)
+        self.norm = nn.LayerNorm(width)
+        self.output = nn.Linear(width, TOPIC_COLUMNS.stop + 1)
         nn.init.constant_(self.output.bias[TOPIC_COLUMNS], RARE_TOPIC_LOGIT)
 
     def loss(self, batch: Batch) -> Tensor:

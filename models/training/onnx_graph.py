@@ -64,6 +64,10 @@ class Graph:
             "Add", self.add("MatMul", values, array(linear.weight.T)), array(linear.bias)
         )
 
+    def gelu(self, values: str) -> str:
+        """By its approximation, whose error is far below that of eight bits."""
+        return self.add("FastGelu", values, domain="com.microsoft")
+
     def norm(self, states: str, norm: nn.LayerNorm) -> str:
         weights = array(norm.weight), array(norm.bias)
         return self.add("LayerNormalization", states, *weights, epsilon=norm.eps)

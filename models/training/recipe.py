@@ -25,10 +25,11 @@ from models.cascade import Cascade, Mode
 from models.features import Featurizer
 from models.training.batches import Batch, grouped, make_batch
 from models.training.calibrate import calibrate
-from models.training.configuration import Configuration, Phase, Transformer
+from models.training.configuration import Choice, Configuration, Narrow, Phase, Tagger, Transformer
 from models.training.corpora import (
     LANGUAGES,
     Corpus,
+    first_texts,
     is_kept_back,
     read_corpora,
     read_raw_text,
@@ -36,18 +37,18 @@ from models.training.corpora import (
 )
 from models.training.encoder import Encoder
 from models.training.evaluate import evaluate, model_finder
-from models.training.examples import Example
+from models.training.examples import IGNORE, Example, Part
 from models.training.export import export_reviewer, export_tagger
 from models.training.fillers import build_lexicon, build_renown
 from models.training.fit import Trainable, Trainer
 from models.training.generate import TEMPLATES
 from models.training.marked import TEXTS, Marked, read_folder
 from models.training.mixture import Mixture
+from models.training.narrowing import Pupil, Stage, pruned_reviewer, pruned_tagger
 from models.training.network import Network, standardised
 from models.training.pretrained import Weights, chosen_vocabulary
 from models.training.soft_labels import (
     Opinion,
-    first_texts,
     most_doubted,
     opinions,
     passages,
@@ -141,7 +142,7 @@ class Recipe:
         )
         examples: list[Example] = []
         for name in self._unlabelled:
-            doubted = self.doubted(name)
+            doubted = self.doubted(name, settings)
             inputs = self._teacher_inputs, (texts := [opinion.text for opinion in doubted])
             taught = self._kept(f"labels-{name}", inputs, partial(self._taught, texts))
             examples += (
@@ -150,12 +151,10 @@ class Recipe:
             )
         return examples
 
-    def doubted(self, name: str) -> list[Opinion]:
-        settings, rows = self._configuration.labelling, self._unlabelled[name]
-
+    def doubted(self, name: str, settings: Choice) -> list[Opinion]:
         def pick() -> list[Opinion]:
             marked = {text.example.text for texts in self._texts.values() for text in texts}
-            shuffled = [row for row in rows if row not in marked]
+            shuffled = [row for row in self._unlabelled[name] if row not in marked]
             random.Random(self._configuration.seed).shuffle(shuffled)
             texts = first_texts(shuffled, settings.characters_per_file[name[:2]])
             distinct = dict.fromkeys(passage for text in texts for passage in passages(text))
@@ -171,21 +170,51 @@ class Recipe:
 
     @cached_property
     def _first_tagger(self) -> Network:
-        return self.tagger(phases=1)
+        return self._wide_tagger(phases=1)
 
     @cached_property
     def teacher(self) -> Encoder:
         return self._transformer("teacher", self._configuration.teacher)
 
-    def tagger(self, phases: int | None = None) -> Network:
+    def tagger(self) -> Network:
+        settings, wide = self._configuration, self._wide_tagger()
+        narrow = pruned_tagger(wide, settings.narrowing.tagger.width, self.sample_batches)
+        self._train_pruned(narrow, wide, "tagger", settings.tagger, settings.narrowing.tagger)
+        return narrow
+
+    def reviewer(self) -> Encoder:
+        settings, wide = self._configuration, self._wide_reviewer()
+        narrow = pruned_reviewer(wide, settings.narrowing.reviewer, self.sample_batches)
+        self._train_pruned(narrow, wide, "reviewer", settings.reviewer, settings.narrowing.reviewer)
+        return narrow
+
+    def _wide_tagger(self, phases: int | None = None) -> Network:
         embeddings = self._weights(self._configuration.reviewer).embeddings
         torch.manual_seed(self._configuration.seed)
         network = Network(standardised(embeddings))
         self._train(network, "tagger", None, self._configuration.tagger.phases[:phases])
         return network
 
-    def reviewer(self) -> Encoder:
+    def _wide_reviewer(self) -> Encoder:
         return self._transformer("reviewer", self._configuration.reviewer)
+
+    def _train_pruned(
+        self, narrow: Stage, wide: Stage, name: str, of_wide: Tagger, settings: Narrow
+    ) -> None:
+        configuration, imitation = self._configuration, settings.imitation
+        choice = configuration.narrowing.model_dump(include={*Choice.model_fields})
+        shape = of_wide, settings.model_dump(exclude={"phases"}), choice
+        phases = [*of_wide.phases, configuration.tagger.phases[0], imitation]
+        checkpoint = self._path(f"{name}-imitation", (shape, self._inputs_of(phases)))
+        pupil = Pupil(narrow, wide, settings.label_weight)
+        self._trainer.fit(pupil, imitation, partial(self._imitated, imitation), checkpoint)
+        self._train(narrow, f"narrow-{name}", checkpoint.name, settings.phases)
+
+    def _imitated(self, phase: Phase, number: int) -> list[Example]:
+        settings = self._configuration.narrowing
+        doubted = (one for name in self._unlabelled for one in self.doubted(name, settings))
+        raw = [Example.of([Part(opinion.text, IGNORE)]) for opinion in doubted]
+        return self._mixture.epoch(number, phase, self._texts, raw)
 
     @cached_property
     def featurizer(self) -> Featurizer:
@@ -228,10 +257,13 @@ class Recipe:
         return Weights.load(settings.encoder, self.featurizer.vocabulary)
 
     def _train(self, network: Trainable, name: str, shape: object, phases: list[Phase]) -> None:
-        trainer = Trainer(self.featurizer, self._dev_batches(), self._configuration.seed)
         for count, phase in enumerate(phases, start=1):
             checkpoint = self._path(f"{name}-{count}", (shape, self._inputs_of(phases[:count])))
-            trainer.fit(network, phase, partial(self._epoch, phase), checkpoint)
+            self._trainer.fit(network, phase, partial(self._epoch, phase), checkpoint)
+
+    @cached_property
+    def _trainer(self) -> Trainer:
+        return Trainer(self.featurizer, self._dev_batches(), self._configuration.seed)
 
     def _epoch(self, phase: Phase, number: int) -> list[Example]:
         raw = self.soft_examples if phase.raw_share else []
@@ -270,6 +302,8 @@ class Recipe:
     def _folders(self) -> list[str]:
         settings = self._configuration
         phases = settings.teacher.phases + settings.tagger.phases + settings.reviewer.phases
+        for narrow in (settings.narrowing.tagger, settings.narrowing.reviewer):
+            phases += [narrow.imitation, *narrow.phases]
         return list(dict.fromkeys(folder for phase in phases for folder in phase.texts))
 
     def _read_texts(self, folder: str, split: str) -> list[Marked]:

@@ -5,7 +5,7 @@ The teacher is too slow to read all of it. So the tagger picks the passages that
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -41,11 +41,6 @@ class Opinion(NamedTuple):
         errors = sum(np.minimum(chance, 1 - chance).sum() for chance in chances)
         categories = sigmoid(-np.abs(self.topics[1:]))
         return float((errors + 2 * categories.max()) / (len(self.labels) + _DOUBT_WORDS))
-
-
-def first_texts(texts: list[str], characters: int) -> list[str]:
-    before = accumulate(map(len, texts), initial=0)
-    return [text for text, size in zip(texts, before, strict=False) if size < characters]
 
 
 def passages(text: str) -> Iterator[str]:

@@ -125,6 +125,7 @@ words:
   pair values: [value, val, parameter value, option value, current value, default value, string value,
     string, default]
   vague keys: [value, number, id, text]
+  numbered parts: [Page, Slide]  # of a document's text
   transcript keys: [word, punctuated_word, text, content, token, display, lexical, w]
 
   # Between a label and its value

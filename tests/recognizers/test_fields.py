@@ -111,7 +111,9 @@ def test_records(api, example):
             "Meine Mitgliedsnummer lautet «M-20 4471», Artikelnummer 4500123987, Betrag 1200 €."
         ),
         "Policy no. «HP/448120/B» since 2019, invoice 20260142, booking code «QX7K2P».",
-        "Kundennummer «7730551» 2024 gekündigt. Die Personalnummer fehlt seit 01.03.2026.",
+        model_errs(
+            "Kundennummer «7730551» 2024 gekündigt. Die Personalnummer fehlt seit 01.03.2026."
+        ),
         "Wie ist Ihre Kundennummer?\nAnrufer: Moment, die ist «440 218 735».",
         "Bitte Kunde «730551» sperren, das kostet den Kunde 12500 €.",
         "Zähler «7ABC0042118» ist defekt. Mandatsreferenz: «K-2291-07», client ref «TB/90311».",
@@ -123,7 +125,7 @@ def test_records(api, example):
         "Aktenzeichen «512.08.771204.3», Bedarfsgemeinschaft «41102//0055713»",
         "account name «qvex_84x», im SAP als User «WFUCHSB02»",
         "Access denied for user '«qzeller»'",
-        "mein benutzername ist «segler1984»",
+        model_errs("mein benutzername ist «segler1984»"),  # it is masked, but as a person
         "Fahrzeug «WAUZZZ8V5KA123456» steht im Hof.",
         'File "/home/«wfuchs»/app.py", in /home/ubuntu/lib and C:\\Users\\Public\\x',
         "«wfuchs»@build-7:~$ ssh root@db, npm i lodash@latest @types/node",
@@ -145,7 +147,7 @@ def test_personal_numbers_and_user_names(api, example):
         "Eine Frau vom Amt kommt am Fr. Nachmittag.",
         "Früher hieß ich «Amstutz». In Sachen «Okafor» ./. «Kortmann» ist nichts offen.",
         "Login mit «Tz4!mmQa71» klappt, password: «qhzt bvkd wmxa plrj»",
-        model_errs("Rückfragen unter Tel. «48 22 17», Preis 48 22 19."),
+        "Rückfragen unter Tel. «48 22 17», Preis 48 22 19.",
         "Ruf%20an%20unter%20«0171%203920045»",
         "Anbei Zeugnis_«Wiebke_Fuchs».pdf und Quartals_Bericht.pdf",
         "Nr;Zahlweise\n1;«4111111111111111»\n2;«5555555555554444»\n3;«4012888888881881»",

@@ -105,3 +105,8 @@ def test_a_rule_bounds_a_value_but_no_part_of_it_is_lost(masked, example, value,
 )
 def test_a_number_under_the_key_of_an_amount_or_in_a_row_of_numbers_is_kept(masked, example):
     assert masked(example, [("58400", "PERSONAL_ID", Privacy.PRIVATE)]) == example
+
+
+@pytest.mark.parametrize("example", ["[Page 12]\n\nText", "[«Page» called]", "Ms «Page» 12"])
+def test_the_marker_of_a_page_is_nobody(masked, example):
+    assert masked(example, [("Page", "PERSON", Privacy.PRIVATE)]) == example

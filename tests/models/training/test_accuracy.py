@@ -1,8 +1,8 @@
-import pytest
+import re
 
-pytest.importorskip("torch", reason="needs the `train` extra")
+from click.testing import CliRunner
 
-from models.training.accuracy import with_tables
+from models.training.accuracy import main, with_tables
 from models.training.evaluate import evaluate
 from models.training.examples import IGNORE, OUTSIDE, Example, Span
 
@@ -30,3 +30,14 @@ def test_a_marked_table_is_replaced_and_the_text_around_it_is_kept():
         "After",
         "",
     ]
+
+
+def test_without_data_only_the_blind_table_is_written(default_server, tmp_path, monkeypatch):
+    monkeypatch.setattr("models.training.accuracy.BLIND", ["set-1.txt"])
+    page = tmp_path / "page.md"
+    page.write_text("<!-- table: blind -->\n<!-- table: dev -->\n| old |\n")
+    flags = ["--page", page, "--figures", tmp_path / "figures.json"]
+    result = CliRunner().invoke(main, [f"ours={default_server.url}", *map(str, flags)])
+    assert result.exit_code == 0, result.output
+    row = r"\| \*\*\d+ prompts, [\d,]+ words of names\*\* \| \*\*[1-9]\d\.\d\*\* \|.*"
+    assert re.search(rf"{row}\n<!-- table: dev -->\n\| old \|", page.read_text())

@@ -6,6 +6,7 @@ import logging
 import random
 import shutil
 import string
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -32,6 +33,7 @@ from models.training.configuration import BUNDLED, Configuration
 from models.training.corpora import REQUESTS
 from models.training.examples import OUTSIDE, Example, Part
 from models.training.marked import TEXTS
+from models.training.narrowing import Pupil, pruned_reviewer, pruned_tagger
 from models.training.open_prompts import FORMS, QUESTIONS
 from models.training.recipe import Recipe
 from models.training.soft_labels import opinions
@@ -196,7 +198,16 @@ def run(tmp_path_factory):
         [[tagger.phases]]\n{phase}
         [[tagger.phases]]\n{phase}raw_share = 1\nlong_share = 0.1
         [reviewer]\n{encoder}\nlayers = 1\nrow_length = {ROW_LENGTH}
-        [[reviewer.phases]]\n{phase}raw_share = 1""")
+        [[reviewer.phases]]\n{phase}raw_share = 1
+        [narrowing]
+        characters_per_file = {{ de = 1000, en = 10 }}
+        doubted_share = 0.6
+        [narrowing.tagger]\nwidth = 96\nlabel_weight = 0.2
+        [narrowing.tagger.imitation]\n{phase}raw_share = 1
+        [narrowing.tagger.examples]\n{phase}
+        [narrowing.reviewer]\nheads = 1\nneurons = 32\nrow_length = {ROW_LENGTH}
+        [narrowing.reviewer.imitation]\n{phase}raw_share = 1
+        [narrowing.reviewer.examples]\n{phase}""")
     arguments = [folder / "data", "--configuration", folder / "tiny.toml", "--hold-out", "de-other"]
     arguments += [
         "--examples",
@@ -263,7 +274,7 @@ def test_the_model_learns_a_users_own_examples(run):
 @torch.no_grad()
 def test_the_exported_tagger_agrees_with_torch(run, recipe):
     batch = batch_of(f"{TEXT} Ganz andere Wörter, Omar? Basel 12 Lampe", recipe)
-    exported = OnnxModel(run / "model" / "tagger.onnx").logits(vars(batch.features))
+    exported = OnnxModel(run / "model" / "tagger.onnx").logits(batch.features.inputs())
     logits = recipe.tagger()(batch).numpy()
     np.testing.assert_allclose(exported, logits, atol=0.3)
     np.testing.assert_allclose(
@@ -287,6 +298,30 @@ def test_an_opinion_of_a_passage_does_not_depend_on_its_neighbours(recipe, netwo
     texts = ["Basel\nLampe", TEXT, "Omar", TEXT * 6]
     among = opinions(network(recipe), texts, recipe.featurizer)[1]
     np.testing.assert_allclose(among.labels, alone.labels, atol=0.02)
+
+
+def test_pruning_that_keeps_everything_changes_no_logit(recipe, configuration):
+    batch, samples = batch_of(TEXT, recipe), recipe.sample_batches
+    tagger, reviewer = recipe._wide_tagger(), recipe._wide_reviewer()
+    everything = {"heads": 2, "neurons": reviewer.layers[0].widen.out_features}
+    settings = configuration.narrowing.reviewer.model_copy(update=everything)
+    for wide, reordered in (
+        (tagger, pruned_tagger(tagger, tagger.word.out_features, samples)),
+        (reviewer, pruned_reviewer(reviewer, settings, samples)),
+    ):
+        torch.testing.assert_close(reordered(batch), wide(batch), atol=0.05, rtol=0)
+
+
+def test_a_pupil_comes_closer_to_its_teacher(recipe, configuration, tmp_path):
+    def distance():
+        return (narrow(batch) - wide(batch)).abs().mean()
+
+    batch, wide = batch_of(TEXT, recipe), recipe._wide_tagger()
+    narrow, phase = pruned_tagger(wide, 64, recipe.sample_batches), configuration.tagger.phases[0]
+    before = distance()
+    epoch = partial(recipe._epoch, phase)
+    recipe._trainer.fit(Pupil(narrow, wide, 0), phase, epoch, tmp_path / "pupil")
+    assert distance() < before / 2
 
 
 def test_the_teacher_has_a_say_in_the_labels_that_the_stages_learn(copy, recipe, configuration):
@@ -326,7 +361,8 @@ def test_a_held_out_corpus_changes_nothing_in_the_model(run, copy, configuration
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(copy, recipe, configuration, monkeypatch):
-    next((copy / "work").glob("tagger-2-*")).unlink()
+    next((copy / "work").glob("tagger-imitation-*")).unlink()
+    next((copy / "work").glob("narrow-tagger-1-*")).unlink()
     monkeypatch.setattr(fit, "CHECKPOINT_SECONDS", 0)
     step, steps = fit._step, []
 
@@ -340,7 +376,7 @@ def test_an_interrupted_run_ends_with_the_same_weights(copy, recipe, configurati
     monkeypatch.setattr(fit, "_step", interrupted)
     with pytest.raises(KeyboardInterrupt):
         Recipe(configuration, copy / "data", copy / "work").tagger()
-    assert any((copy / "work").glob("tagger-2-*"))
+    assert any((copy / "work").glob("tagger-imitation-*"))
     resumed = Recipe(configuration, copy / "data", copy / "work").tagger()
     assert same_weights(resumed, recipe.tagger())
 
@@ -349,9 +385,9 @@ def test_an_interrupted_run_ends_with_the_same_weights(copy, recipe, configurati
     ("change", "repeated"),
     [
         ("nothing", set()),
-        ("data", {"teacher-1", "tagger-1", "tagger-2"}),
-        ("settings", {"tagger-2"}),
-        ("examples", {"tagger-2"}),
+        ("data", {"teacher-1", "tagger-1", "tagger-2", "tagger-imitation", "narrow-tagger-1"}),
+        ("settings", {"tagger-2", "tagger-imitation", "narrow-tagger-1"}),
+        ("examples", {"narrow-tagger-2"}),
     ],
 )
 def test_only_what_a_change_touches_is_repeated(copy, configuration, change, repeated, caplog):

@@ -76,10 +76,11 @@ def test_prose(api, kind, example):
 
 def test_de_recognizers_gates_them(api, api_with):
     text, found = "Nummer 86095742719", [("DE_TAX_ID", "86095742719")]
-    assert api.found(text, de_recognizers=False) == []
+    assert api.found(text) == found
+    assert found[0] not in api.found(text, de_recognizers=False)  # the model may still mask it
     assert api.found(text, entities=["URL"]) == []
     assert api.found(text, entities=["URL"], de_recognizers=True) == found
-    assert api_with(de_recognizers=False).found(text) == []
+    assert found[0] not in api_with(de_recognizers=False).found(text)
 
 
 def test_a_german_passport_is_a_passport_if_only_that_is_asked_for(api):
