@@ -63,12 +63,13 @@ def resolve_policy(
     if any(getattr(options, name) for name in _WITH_FREE_TEXT):
         return _policy(options, engine, telemetry, profile)
     fields = [getattr(options, name) for name in _IN_A_POLICY]
-    key = engine.cache.key("", type(options), id(profile), fields)  # its policy keeps the id taken
+    key = engine.cache.key("", type(options), profile.name, profile.version, fields)
     if not (resolved := engine.resolved.get(key)):
         if len(engine.resolved) >= _MOST_POLICIES:
             engine.resolved.clear()
         remarks = Telemetry()
-        resolved = engine.resolved[key] = _policy(options, engine, remarks, profile), remarks
+        policy = replace(_policy(options, engine, remarks, profile), key=key)
+        resolved = engine.resolved[key] = policy, remarks
     policy, remarks = resolved
     telemetry.warnings |= remarks.warnings
     telemetry.floor_forced_by_mandate |= remarks.floor_forced_by_mandate

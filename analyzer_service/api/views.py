@@ -25,7 +25,10 @@ def current_engine() -> Engine:
 
 def current_telemetry() -> Telemetry:
     if "telemetry" not in g:
-        g.telemetry = Telemetry(is_abandoned=request.environ.get("pii.client_is_gone", bool))
+        g.telemetry = Telemetry(
+            is_abandoned=request.environ.get("pii.client_is_gone", bool),
+            seconds_in_backlog=request.environ.get("pii.seconds_in_backlog", 0),
+        )
     telemetry: Telemetry = g.telemetry
     return telemetry
 

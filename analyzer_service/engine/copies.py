@@ -36,7 +36,7 @@ class Copies:
     def __init__(self) -> None:
         self._originals: dict[str, Span] = {}
         self._exact = WholeWords()
-        self._names = Terms[Span]()
+        self._names, self._forms = Terms[Span](), set[str]()
 
     def add(self, value: str, span: Span) -> None:
         if (known := self._originals.get(value)) and known.copy_of == value:
@@ -48,7 +48,9 @@ class Copies:
         for spelling in {cleaned, value.strip()}:
             self._exact.add(spelling)
         for form in _forms(cleaned) if span.entity_type == PERSON else ():
-            self._names.add(form, span)
+            if form not in self._forms:  # many people share a name
+                self._forms.add(form)
+                self._names.add(form, span)
 
     def find(self, text: str, found: Sequence[Span] = ()) -> Iterator[Span]:
         """A name's other forms are looked for only outside the spans that are `found` already."""

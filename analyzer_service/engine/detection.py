@@ -26,6 +26,7 @@ UNSCANNED = "UNSCANNED"
 WITHHELD, RULES_ONLY = Source("Withheld", Rank.WITHHELD), Source("RulesOnly", Rank.WITHHELD)
 _GRACE_SECONDS = 0.1  # in which a request that is out of time may still use the cache
 _SECONDS_PER_SPAN = 15e-6  # to merge and send it
+_SECONDS_FOR_COPIES = 70e-6  # of one value
 
 logger = logging.getLogger(__name__)
 
@@ -105,17 +106,20 @@ class Detector:
                     if len(predicting) >= self.scheduler.cores:
                         self._finish_model(*predicting.popleft(), detection)
                 detection.end = block.start + block.size  # a passage comes before its block
-                self.ticket.count_done(block.size, self._seconds_for(detection.spans[known:]))
+                owed = self._seconds_for(detection.spans[known:], block)
+                self.ticket.count_done(block.size, owed)
                 if detection.end < len(document.text):
                     self._take_turn()
         finally:
             for block, future in predicting:
                 self._finish_model(block, future, detection)
 
-    def _seconds_for(self, spans: list[Span]) -> float:
+    def _seconds_for(self, spans: list[Span], block: Block) -> float:
         """What they will take of the budget once the reading has stopped."""
         values = {span.start for span in filter(self.policy.floors.are_cleared_by, spans)}
-        return len(spans) * _SECONDS_PER_SPAN + len(values) * self.policy.seconds_per_value
+        has_copies = self.policy.finds_copies and not block.cells  # a table leaves little to search
+        each = self.policy.seconds_per_value + has_copies * _SECONDS_FOR_COPIES
+        return len(spans) * _SECONDS_PER_SPAN + len(values) * each
 
     def _take_turn(self) -> None:
         """Once the budget is spent, only the cache is used, and the rules under `rules_only`."""

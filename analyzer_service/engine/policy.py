@@ -162,6 +162,7 @@ class Policy:
     mandate: bool = False
     finds_copies: bool = True  # within each text; off for a caller that looks across texts
     seconds_per_value: float = 0  # of the budget, for a caller that goes on to mask them
+    key: bytes = b""  # if it has one, equal keys mean equal options
     reads_every_cell: bool = False  # for a caller that filters the spans further
 
     @cached_property

@@ -38,6 +38,7 @@ class Ticket:
         self.called = threading.Event()
         self._telemetry = telemetry
         self._deadline = time.monotonic() + seconds * _SCANNING_SHARE
+        self._deadline -= min(telemetry.seconds_in_backlog, seconds / 2)
         self._next_poll = time.monotonic() + _POLL_SECONDS
         self._trial_seconds = seconds * _TRIAL_SHARE if all_or_nothing else float("inf")
         self._characters_read = 0

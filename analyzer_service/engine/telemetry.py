@@ -34,6 +34,7 @@ class Telemetry:
     floor_off_by_language: int | None = None  # the spans that the German floor would have added
     correlation_id: str | None = None
     is_late: bool = False  # its body has waited too long, so nothing of it is scanned
+    seconds_in_backlog: float = 0  # before a busy worker accepted its connection
     team: str | None = None
     receipt: Receipt | None = None
     reported: Counter[str] = field(default_factory=Counter)  # by /analyze, for its caller to mask

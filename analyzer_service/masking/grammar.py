@@ -135,8 +135,9 @@ grammar = lru_cache(maxsize=64)(Grammar)
 
 def plain_form(token: str) -> str:
     """What all spellings of a token have in common, given its core or its exact form."""
-    words = " ".join(_PARTS.findall(unquote(html.unescape(token)).upper()))
-    return _KEYED_NAME.sub("NAME", words)
+    if "&" in token or "%" in token:
+        token = unquote(html.unescape(token))
+    return _KEYED_NAME.sub("NAME", " ".join(_PARTS.findall(token.upper())))
 
 
 def _one_of(names: frozenset[str], joint: str) -> str:

@@ -122,5 +122,5 @@ class Masker:
             self.vault.add_origins(value, inherited)
             return
         origin = tool_origin(place.tool or "") if place.role == "tool" else place.role
-        for seen in (value, *values_inside):
+        for seen in {value, *values_inside}:
             self.vault.add_origins(seen, [origin])

@@ -20,9 +20,11 @@ from analyzer_service.api.views import (
     current_telemetry,
     documented,
 )
-from analyzer_service.engine.engine import Analysis
+from analyzer_service.engine.engine import Analysis, Engine
+from analyzer_service.engine.policy import Policy
 from analyzer_service.engine.profiles import CLASSIC, Profile, decision
 from analyzer_service.engine.receipt import receipt_for
+from analyzer_service.engine.telemetry import Telemetry
 from analyzer_service.settings import OffsetUnit
 from recognizers.base import explanation
 from recognizers.spans import Span
@@ -67,6 +69,23 @@ def results(analysis: Analysis, unit: OffsetUnit, explain: bool, profile: Profil
     ]
 
 
+def _cached_results(
+    texts: list[str], unit: OffsetUnit, policy: Policy, engine: Engine, telemetry: Telemetry
+) -> list[list[Result]]:
+    """Gateways send the whole history again with every turn."""
+    key = engine.cache.key("".join(texts), policy.key, unit, [*map(len, texts)])
+    if known := engine.cache.get(key):
+        replies, telemetry.spans, telemetry.characters, telemetry.floor_off_by_language = known
+        telemetry.cache["hit"] += 1
+        return [*replies]
+    analyses = engine.analyze(texts, policy, telemetry)
+    replies = [results(analysis, unit, False, policy.profile) for analysis in analyses]
+    if not telemetry.unscanned:
+        counts = telemetry.spans, telemetry.characters, telemetry.floor_off_by_language
+        engine.cache.put(key, (replies, *counts))
+    return replies
+
+
 def _explained(span: Span, profile: Profile) -> dict[str, Any]:
     """Presidio's fields. The text also says what the profile made of the value."""
     fields = vars(explanation(span))
@@ -94,6 +113,10 @@ def analyze() -> Response:
     options = AnalyzeOptions.read(body, telemetry.warnings)
     unit = options.offsets or engine.settings.offsets
     policy, explain = current_policy(options), options.return_decision_process
+    if policy.key and not (explain or policy.profile.observes):
+        replies = _cached_results(texts, unit, policy, engine, telemetry)
+        telemetry.reported = telemetry.spans
+        return jsonify(replies if is_batch(body) else replies[0])
     analyses = engine.analyze(texts, policy, telemetry)
     replies = [results(analysis, unit, explain, policy.profile) for analysis in analyses]
     if policy.profile.observes:  # a gateway masks whatever the reply holds

@@ -1,6 +1,8 @@
 """A client's socket, which knows how long it has kept us waiting and whether it has hung up."""
 
 import socket
+import struct
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -11,6 +13,7 @@ _PIECE = 128 * 1024  # for one call. Gunicorn would read 1 MiB ahead of a body t
 _CHECK_SECONDS = 0.05  # a system call costs the caller its turn at the interpreter
 _TURN_SECONDS = 0.003
 _TURNS = threading.Lock()
+_LAST_DATA_SENT = struct.Struct("44xI")  # in Linux's `tcp_info`, in milliseconds
 _CONTINUE = b"HTTP/1.1 100 Continue\r\n\r\n"
 
 
@@ -20,6 +23,7 @@ class Client(socket.socket):
     def __init__(self, accepted: socket.socket) -> None:
         super().__init__(fileno=accepted.detach())
         self.is_cut_off = False
+        self.seconds_in_backlog = self._age()  # until the end of its first request
         self._request: Any = None
         self._waited = self._waited_at_progress = 0.0
         self._wait: tuple[float, int] | None = None  # its start, and the shutdown that ends it
@@ -62,7 +66,7 @@ class Client(socket.socket):
             yield
         finally:
             with self._lock:
-                self._request = None
+                self._request, self.seconds_in_backlog = None, 0
 
     def is_gone(self) -> bool:
         """Whether the client has hung up. It never blocks, and any thread may ask."""
@@ -104,6 +108,13 @@ class Client(socket.socket):
         finally:
             self._wait = None
             self._waited += time.monotonic() - began
+
+    def _age(self) -> float:
+        """Of a connection to which nothing was sent yet. Only Linux tells it."""
+        if sys.platform != "linux":
+            return 0
+        info = self.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, _LAST_DATA_SENT.size)
+        return float(_LAST_DATA_SENT.unpack(info)[0]) / 1000
 
     def _is_reset(self) -> bool:
         """Whether the connection was reset.

@@ -50,6 +50,7 @@ class Worker(ThreadWorker):
     def _call_app(self, app: Any, environ: dict[str, Any], start_response: Any) -> Any:
         client = environ["gunicorn.socket"]
         environ["pii.client_is_gone"] = client.is_gone
+        environ["pii.seconds_in_backlog"] = client.seconds_in_backlog
         environ["pii.hold_bytes"] = partial(self._allowance.hold, client)
         environ["pii.release_bytes"] = partial(self._allowance.release, client)
         return app(environ, start_response)

@@ -61,7 +61,9 @@ class Pupil(nn.Module):
 @torch.enable_grad()
 def pruned_tagger(wide: Network, width: int, samples: list[Batch]) -> Network:
     """A copy with the channels on which the loss depends most."""
-    gains = [norm.weight for norm in (*(layer.norm for layer in wide.layers), wide.norm)]
+    gains: list[Tensor] = [
+        norm.weight for norm in (*(layer.norm for layer in wide.layers), wide.norm)
+    ]
     importance = torch.zeros(WIDTH)
     for batch in samples:
         gradients = torch.autograd.grad(wide.loss(batch), gains)

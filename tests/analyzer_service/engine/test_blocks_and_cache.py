@@ -141,12 +141,13 @@ def test_a_failed_block_is_not_cached(api_with, registry, broken_model):
 
 def test_a_policy_that_is_used_again_gives_the_reply_of_a_new_one(api, api_with):
     def reply(of, options):
-        done = of.post("/analyze", text="Jana Roth, a@example.de, Einstein in Ulm", **options)
+        done = of.post("/analyze", text="Jörg Roth, a@example.de, Einstein in Ulm", **options)
         return done.json, {name: value for name, value in done.headers if name.startswith("X-")}
 
     choices = [
         *({}, {"language": "en"}, {"entities": ["URL", "NOPE"]}, {"score_threshold": 1}),
         *({"entities": ["URL"], "mandate": True}, {"profile": "personal"}, {"allow_list": ["Ulm"]}),
+        {"offsets": "utf8"},
     ]
     expected = [reply(api_with(), options) for options in choices]
     assert [reply(api, options) for options in choices * 2] == expected * 2

@@ -10,6 +10,7 @@ import select
 import socket
 import struct
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from http.client import HTTPResponse
@@ -18,6 +19,7 @@ import httpx2
 import psutil
 import pytest
 
+from analyzer_service.server.client import Client
 from tests.helpers import Server, eventually, free_port
 
 TEXT = "Die Steuer-ID ist 86095742719."
@@ -362,3 +364,14 @@ def test_a_client_that_leaves_a_stream_is_gone(server, send):
     reach(server, "left", "streaming")
     client.close()
     reach(server, "left", "streaming, gone")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a connection's age")
+def test_the_wait_for_a_busy_worker_is_known():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        began = time.monotonic()
+        with socket.create_connection(listener.getsockname()) as caller:
+            time.sleep(0.2)
+            caller.sendall(b"POST")
+            with Client(listener.accept()[0]) as client:
+                assert 0.15 < client.seconds_in_backlog < time.monotonic() - began + 0.05
