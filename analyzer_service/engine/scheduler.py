@@ -19,7 +19,7 @@ Cause = Literal["overloaded", "too_large", "unavailable"]
 _MOST_OVERTAKEN = 0.08  # seconds that others get before the oldest has a turn again
 _LONGEST_TURN = 0.1  # seconds, after which a stuck request no longer holds up the others
 _POLL_SECONDS = 0.1  # how often a request asks whether its caller is still there
-_SCANNING_SHARE = 0.96  # of the budget. The rest is for the request's body, and for its reply.
+_SCANNING_SHARE = 0.94  # of the budget. The rest is for the request's body, and for its reply.
 _TRIAL_SHARE = 0.2  # of the budget: long enough to measure the pace, and for a retry to get ahead
 
 
