@@ -27,6 +27,11 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest file first and the quickest last, so that the processes end together."""
+    items.sort(key=lambda item: (item.path.name != "test_docs.py", "/recognizers/" in item.nodeid))
+
+
 @pytest.fixture(scope="session")
 def registry():
     return load_registry(Settings())

@@ -60,7 +60,8 @@ def resolve_policy(
     """Built once for each set of options, unless they hold a caller's own words."""
     profile = profile or choose_profile(options.profile, engine, telemetry)
     telemetry.correlation_id = options.correlation_id
-    if any(getattr(options, name) for name in _WITH_FREE_TEXT):
+    is_listed = profile is engine.profiles.get(profile.name)  # the playground makes its own
+    if not is_listed or any(getattr(options, name) for name in _WITH_FREE_TEXT):
         return _policy(options, engine, telemetry, profile)
     fields = [getattr(options, name) for name in _IN_A_POLICY]
     key = engine.cache.key("", type(options), profile.name, profile.version, fields)

@@ -19,6 +19,7 @@ _FORMATTING = re.compile(
 )
 _MACHINE_VALUE = re.compile(
     r"[-\d.,]{0,7}|-\d+|-?\d*\.?\d+([a-z]{2}|%)|(?=.*[A-F])[\dA-F]{6,8}|true|false"
+    r"|#(?=\d*[a-fA-F])[\da-fA-F]{6}"  # a colour
     r"|[a-z]{2}-[A-Z]{2}|(uuid:|xmp\.\w+:)?\{?[\da-fA-F]{8}(-[\da-fA-F]{4}){3}-[\da-fA-F]{12}\}?"
     r"|\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+][\d:]+)?|urn:\S+|\w+Office\w*/[\d.]+\$.*"
     r"|https?://(schemas\.\w+\.(com|org)|purl\.(oclc\.)?org|www\.w3\.org|ns\.adobe\.com"
