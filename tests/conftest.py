@@ -1,5 +1,6 @@
 import dataclasses
 import functools
+import gc
 import time
 from contextlib import ExitStack
 
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from analyzer_service.app import create_app
+from analyzer_service.cli import YOUNG_OBJECTS
 from analyzer_service.presidio.registry import load_registry
 from analyzer_service.settings import Settings
 from models.bundled import BundledModel
@@ -25,6 +27,7 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+gc.set_threshold(YOUNG_OBJECTS)
 
 
 def pytest_collection_modifyitems(items):

@@ -20,7 +20,6 @@ from analyzer_service.tmpfs import MEMORY
 SPARE_CONNECTIONS = 1200  # beside a full queue: for probes, refusals, and idle or slow clients
 SPARE_FILES = 128  # of the file limit, for what is not a client's connection
 KEEP_ALIVE_SECONDS = 75  # longer than clients keep an idle connection, so that they close first
-YOUNG_OBJECTS = 20_000  # between two runs of the collector. A request frees most of its own.
 SWITCH_SECONDS = 0.001  # how long a busy thread may keep a waiting one from the interpreter
 
 
@@ -66,7 +65,6 @@ class Server(BaseApplication):
     def run(self) -> None:
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # the collector would touch every object, and so unshare the workers' memory
-        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
         super().run()
 
