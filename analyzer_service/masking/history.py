@@ -15,7 +15,7 @@ from recognizers.spans import Rank, Source, Span
 _RESTORED = Source("Restored", Rank.COPY)
 
 
-# Plain tuples, since a turn may have thousands, and named ones take ten times as long to unpickle.
+# Plain tuples, since a turn may have thousands, and named ones are slow to unpickle.
 Learnt = tuple[int, int, int, str]  # where a value was first seen: field, start, end; and its type
 Piece = tuple[int, int, str]  # what one token covers, and what it says if not the type
 # A value's start, end and type; its pieces, or None if it is withheld; and the numbers of the known
